@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from footballrank.features.selection import find_team
 from footballrank.features.simulate import simulate
 from footballrank.home import Home
+from footballrank.pipelines.selection import find_team
 from footballrank.ranking.metrics import SMALLEST_PROBABILITY, paired_interval
 
 RUNS = 500_000

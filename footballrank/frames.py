@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from footballrank.common.errors import FootballRankError, unknown
-from footballrank.features.selection import as_date, matching_names
+from footballrank.pipelines.selection import as_date, matching_names
 from footballrank.ranking.engine import forecast_all
 from footballrank.ranking.history import History, Pool, to_day
 from footballrank.ranking.leaderboard import leaderboard

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from footballrank.features.selection import StoredModel, find_models, find_pool, instantiate
 from footballrank.home import Home
 from footballrank.pipelines.fingerprint import code_version, fingerprint
 from footballrank.pipelines.histories import load_history
+from footballrank.pipelines.selection import StoredModel, find_models, find_pool, instantiate
 from footballrank.ranking.engine import in_parallel
 from footballrank.ranking.history import History, to_date, to_day
 from footballrank.ranking.model import Forecasts, Model, Pick

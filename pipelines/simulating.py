@@ -8,7 +8,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from footballrank.common.errors import FootballRankError
-from footballrank.features.selection import find_pool, find_team
+from footballrank.pipelines.selection import find_pool, find_team
 from footballrank.pipelines.tournaments import Tournament, naming
 from footballrank.ranking.history import History
 from footballrank.ranking.model import GoalModel, Model

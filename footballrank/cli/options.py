@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from footballrank.common.errors import FootballRankError
-from footballrank.features.selection import as_date
+from footballrank.pipelines.selection import as_date
 
 
 class Format(StrEnum):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from footballrank.common.errors import FootballRankError
-from footballrank.features.selection import Patterns, find_models, find_pool, matching_names
+from footballrank.pipelines.selection import Patterns, find_models, find_pool, matching_names
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from footballrank.common.errors import FootballRankError, unknown
 from footballrank.common.vocabulary import INTERNATIONAL, THESIS_MODEL
-from footballrank.features.selection import find_models, find_pool, find_team, instantiate
+from footballrank.pipelines.selection import find_models, find_pool, find_team, instantiate
 
 if TYPE_CHECKING:
     import datetime

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from footballrank.common.errors import unknown
 from footballrank.common.vocabulary import INTERNATIONAL
-from footballrank.features.selection import Patterns, find_models, find_pool
+from footballrank.pipelines.selection import Patterns, find_models, find_pool
 
 if TYPE_CHECKING:
     import datetime

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Literal
 
 from footballrank.common.errors import FootballRankError, unknown
 from footballrank.common.lineups import ROLES, STATISTICS
-from footballrank.features.selection import as_date
 from footballrank.home import Home
+from footballrank.pipelines.selection import as_date
 
 if TYPE_CHECKING:
     import pandas as pd

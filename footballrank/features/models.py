@@ -6,7 +6,7 @@ import json
 from typing import TYPE_CHECKING
 
 from footballrank.common.vocabulary import INTERNATIONAL
-from footballrank.features.selection import Patterns, find_pool, matching_names
+from footballrank.pipelines.selection import Patterns, find_pool, matching_names
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from footballrank.common.errors import FootballRankError
-from footballrank.features.selection import StoredModel, instantiate
+from footballrank.pipelines.selection import StoredModel, instantiate
 
 if TYPE_CHECKING:
     import datetime

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from footballrank.common.errors import FootballRankError
 from footballrank.common.vocabulary import INTERNATIONAL
 from footballrank.features.pairing import Pairing, forecast_pairing, score_columns
-from footballrank.features.selection import (
+from footballrank.pipelines.selection import (
     Patterns,
     StoredModel,
     as_date,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from footballrank.common.errors import FootballRankError
 from footballrank.common.vocabulary import INTERNATIONAL
-from footballrank.features.selection import Patterns, StoredModel, find_models, find_pool, instantiate
+from footballrank.pipelines.selection import Patterns, StoredModel, find_models, find_pool, instantiate
 from footballrank.warehouse.schema.rankings import family_tables
 
 if TYPE_CHECKING:

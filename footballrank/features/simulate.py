@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from footballrank.common.errors import FootballRankError, unknown
-from footballrank.features.selection import Patterns, as_date, find_models, instantiate
+from footballrank.pipelines.selection import Patterns, as_date, find_models, instantiate
 
 if TYPE_CHECKING:
     import datetime

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from footballrank.common.errors import FootballRankError, unknown
 from footballrank.common.vocabulary import INTERNATIONAL, CompetitionType
-from footballrank.features.selection import Patterns, as_date, find_models, find_pool, instantiate
+from footballrank.pipelines.selection import Patterns, as_date, find_models, find_pool, instantiate
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from footballrank.features.selection import StoredModel
+from footballrank.pipelines.selection import StoredModel
 from footballrank.ranking.history import Ints, to_date, to_days
 from footballrank.report.scripts import Record
 from footballrank.report.subject import Subject

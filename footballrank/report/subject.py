@@ -6,9 +6,9 @@ from functools import cached_property
 from duckdb import DuckDBPyConnection
 
 from footballrank.common.vocabulary import THESIS_MODEL
-from footballrank.features.selection import StoredModel, find_models
 from footballrank.home import Home
 from footballrank.pipelines.histories import load_history
+from footballrank.pipelines.selection import StoredModel, find_models
 from footballrank.pipelines.stored import read_forecasts
 from footballrank.ranking.history import History
 from footballrank.ranking.model import Forecasts

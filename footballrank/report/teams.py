@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from footballrank.common.vocabulary import THESIS_MODEL
-from footballrank.features.selection import instantiate
+from footballrank.pipelines.selection import instantiate
 from footballrank.ranking.metrics import outcomes
 from footballrank.ranking.models.footballrank import FootballRank
 from footballrank.ranking.pagerank.explain import explain_all

@@ -8,9 +8,9 @@ import pytest
 from support.simulation import documented_example
 
 from footballrank.common.errors import FootballRankError
-from footballrank.features.selection import find_team
 from footballrank.features.simulate import simulate
 from footballrank.pipelines.running_tournaments import RUNS
+from footballrank.pipelines.selection import find_team
 from footballrank.pipelines.steps import inputs, simulations
 
 [NUMBERING], [STEP] = inputs.STEPS, simulations.STEPS
