@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,12 +13,13 @@ import platformdirs
 from footballrank.common.errors import FootballRankError
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
 
     import pandas as pd
     from duckdb import DuckDBPyConnection
 
     from footballrank.config import Config
+    from footballrank.spiders.crawl import Outcome
     from footballrank.warehouse.archive import Archive
     from footballrank.warehouse.journal import Journal
 
@@ -30,6 +32,8 @@ class Home:
         self.path = Path(chosen).expanduser().resolve()
         self.is_offline = is_offline
         """Whether steps must keep off the network."""
+        self.crawled: dict[str, Outcome] = {}
+        """What this run's crawl found, with the rows that it extracted, so that no step reads those pages again."""
         self._mirror = mirror
 
     def __repr__(self) -> str:
@@ -78,11 +82,24 @@ class Home:
 
         return open_published(self.warehouse_path)
 
+    @contextmanager
+    def reading(self) -> Iterator[DuckDBPyConnection]:
+        """`connect` for our own queries, where a failure means that the warehouse is damaged or out of date."""
+        from footballrank.warehouse.faults import damage, other_layout
+
+        with self.connect() as connection:
+            try:
+                yield connection
+            except Exception as error:
+                if fault := damage(error, self.warehouse_path) or other_layout(error, self.warehouse_path):
+                    raise fault from error
+                raise
+
     def sql(self, query: str, parameters: Sequence[Any] | dict[str, Any] | None = None) -> pd.DataFrame:
         """Run a query on the published warehouse."""
         import duckdb
 
-        with self.connect() as connection:
+        with self.reading() as connection:
             try:
                 return connection.execute(query, parameters).df()
             except duckdb.Error as error:

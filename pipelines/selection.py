@@ -30,7 +30,6 @@ class StoredPool:
     name: str
     is_national: bool
     is_football: bool
-    has_odds: bool
     first_result: date
     last_result: date
     last_ranking: date
@@ -78,7 +77,9 @@ def _bare(name: str) -> str:
 
 
 def find_pool(connection: DuckDBPyConnection, pool: str) -> StoredPool:
-    rows = connection.execute("SELECT * EXCLUDE (input_fingerprint) FROM core.ranked_pools").fetchall()
+    rows = connection.execute(
+        "SELECT pool, is_national, is_football, first_result, last_result, last_ranking FROM core.ranked_pools"
+    ).fetchall()
     pools = {row[0]: StoredPool(*row) for row in rows}
     if pool not in pools and connection.execute("FROM core.pools WHERE pool = ?", [pool]).fetchall():
         raise FootballRankError(f"{pool} has no result between ranked teams yet. Import or refresh its results.")
@@ -128,8 +129,12 @@ def find_models(connection: DuckDBPyConnection, pool: str, patterns: Patterns) -
     if not models:
         raise FootballRankError(f"No model has ranked {pool} yet. Run `footballrank refresh --offline`.")
     if not patterns:
-        return [models[next(name for name in (*DEFAULT_MODELS, *models) if name in models)]]
+        return [default_model(models)]
     return [models[name] for name in matching_names(patterns, models, f"model for {pool}:")]
+
+
+def default_model(models: Mapping[str, StoredModel]) -> StoredModel:
+    return models[next(name for name in (*DEFAULT_MODELS, *models) if name in models)]
 
 
 def matching_names(patterns: str | Sequence[str], names: Collection[str], kind: str) -> list[str]:

@@ -18,9 +18,6 @@ if TYPE_CHECKING:
     from footballrank.home import Home
     from footballrank.ranking.model import Forecasts, Model
 
-LEAST_DEFAULT_COVERAGE = 0.9
-"""Unless it is named, a model that predicts less than this share of what the widest one does is left out."""
-
 _GROUPINGS = {
     "season": "season::VARCHAR",
     "year": "year(match_date)::VARCHAR",
@@ -56,12 +53,12 @@ def accuracy(
     import numpy as np
     import pandas as pd
 
-    from footballrank.ranking.leaderboard import NoCommonMatchesError, coverage, leaderboard
-    from footballrank.ranking.metrics import outcomes
+    from footballrank.pipelines.contest import Contest
+    from footballrank.ranking.leaderboard import NoCommonMatchesError
 
     if by is not None and by not in _GROUPINGS:
         raise unknown("grouping", by, _GROUPINGS)
-    with home.connect() as connection:
+    with home.reading() as connection:
         stored = find_pool(connection, pool)
         first, last = as_date(start or stored.first_result), as_date(end or stored.last_result)
         results = _results(connection, stored.name, first, last, by)
@@ -72,45 +69,33 @@ def accuracy(
         rows = range(results["match_number"].iloc[0], results["match_number"].iloc[-1] + 1)
         forecasts = _forecasts(home, connection, stored.name, models, rows, parameters, own_models or {})
 
-    shares = {name: coverage(one, is_scored) for name, one in forecasts.items()}
-    least = 0 if model else LEAST_DEFAULT_COVERAGE * max(shares.values())
-    left_out = [one.name for one in models if shares[one.name] < least]
-    forecasts = {name: one for name, one in forecasts.items() if name not in left_out}
-    score = results[["home_score", "away_score"]].to_numpy(float, na_value=np.nan)
-    if any(one.reads_own_odds and one.name in forecasts for one in models):
-        # Odds are for 90 minutes.
-        score_90 = results[["home_score_90", "away_score_90"]].to_numpy(float, na_value=np.nan)
-        score = np.where(np.isnan(score_90), score, score_90)
-    outcome = outcomes(score, results["shootout_winner"].to_numpy() if shootouts else None)
+    score, score_90 = (
+        results[[f"home_{name}", f"away_{name}"]].to_numpy(float, na_value=np.nan) for name in ("score", "score_90")
+    )
+    winners = results["shootout_winner"].to_numpy() if shootouts else None
+    contest = Contest(models, forecasts, results["day"].to_numpy(), score, score_90, winners)
+    left_out = [] if model else contest.too_narrow(is_scored)
+    contest = contest.without(left_out)
 
     boards = []
-    for label, places in results[is_scored].groupby("label").groups.items():
-        is_in_group = np.zeros(len(results), bool)
-        is_in_group[places] = True
-        with suppress(*([NoCommonMatchesError] if by else [])):
-            board = leaderboard(forecasts, outcome, is_in_group, metric)
-            days = results["match_date"].iloc[places]
-            tuned = {one.name for one in models if _overlaps(one, days.iloc[0].date(), days.iloc[-1].date())}
-            board.insert(0, "pool", stored.name)
-            board.insert(2, "period", "all" if not (start or end) else f"{first}/{last}")
-            if by in _GROUP_COLUMNS:
-                board.insert(3, _GROUP_COLUMNS[by], label)
-            elif by:
-                board["period"] = label
-            boards.append(board.assign(was_tuned=board["model"].isin(tuned)))
-    table = pd.concat(boards, ignore_index=True) if boards else leaderboard(forecasts, outcome, is_scored, metric)
+    for label in sorted(results.loc[is_scored, "label"].unique()) if by else ():
+        with suppress(NoCommonMatchesError):
+            board = contest.leaderboard(is_scored & (results["label"] == label).to_numpy(), metric)
+            board.insert(1, _GROUP_COLUMNS.get(str(by), "period"), label)
+            boards.append(board)
+    # If no group has a common match, the whole has none, and its error names the narrowest models.
+    table = pd.concat(boards, ignore_index=True) if boards else contest.leaderboard(is_scored, metric)
+    if "period" not in table:
+        table.insert(1, "period", f"{first}/{last}" if start or end else "all")
+    table.insert(0, "pool", stored.name)
     table.attrs["left_out"] = left_out
     return table
 
 
-def _overlaps(model: StoredModel, first: date, last: date) -> bool:
-    return bool(model.tuned_from and model.tuned_to and model.tuned_from <= last and first <= model.tuned_to)
-
-
 def _results(connection: DuckDBPyConnection, pool: str, first: date, last: date, by: str | None) -> pd.DataFrame:
     return connection.execute(
-        f"""SELECT match_number, match_date, competition, competition_type, home_score, away_score,
-                   home_score_90, away_score_90, {_GROUPINGS.get(by or "", "0")} AS label,
+        f"""SELECT match_number, match_date - DATE '1970-01-01' AS day, competition, competition_type,
+                   home_score, away_score, home_score_90, away_score_90, {_GROUPINGS.get(by or "", "0")} AS label,
                    CASE shootout_winner WHEN 'home' THEN 1 WHEN 'away' THEN -1 ELSE 0 END AS shootout_winner
             FROM core.ranked_matches JOIN core.matches USING (pool, match_id)
             WHERE pool = ? AND match_date BETWEEN ? AND ? ORDER BY match_number""",
@@ -140,7 +125,7 @@ def _forecasts(
     parameters: Mapping[str, Any] | None,
     own_models: Mapping[str, Model],
 ) -> dict[str, Forecasts]:
-    from footballrank.pipelines.stored import read_forecasts
+    from footballrank.pipelines.contest import stored_forecasts
     from footballrank.ranking.model import Forecasts
 
     computed = {}
@@ -156,6 +141,4 @@ def _forecasts(
         span = slice(rows.start, rows.stop)
         for name, one in forecast_all(history.take(slice(rows.stop)), changed | dict(own_models)).items():
             computed[name] = Forecasts(one.pick[span], one.probabilities[span])
-    stored = [one for one in models if one.name not in computed]
-    read = read_forecasts(connection, [(one.family, one.forecast_id) for one in stored], rows)
-    return {one.name: read[one.forecast_id] for one in stored} | computed
+    return stored_forecasts(connection, [one for one in models if one.name not in computed], rows) | computed

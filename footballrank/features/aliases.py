@@ -25,7 +25,7 @@ def aliases(home: Home, *, pool: str | None = None, proposed: bool = False) -> p
     A proposed spelling stays a team of its own until `[aliases]` in footballrank.toml maps its `name` to its `team`.
     With `proposed`, only those are listed.
     """
-    with home.connect() as connection:
+    with home.reading() as connection:
         pools = [name for (name,) in connection.execute("SELECT pool FROM core.pools").fetchall()]
         if pool is not None and pool not in pools:
             raise unknown("pool", pool, pools)

@@ -47,7 +47,7 @@ def changes(
 
     from footballrank.warehouse.database import quoted
 
-    with home.connect() as connection:
+    with home.reading() as connection:
         editions = {refresh.number: refresh.edition for refresh in home.journal.refreshes()}
         after = max(editions, default=1) if after is None else after
         before = after - 1 if before is None else before

@@ -35,7 +35,7 @@ def explain(
 
     if by not in ("opponent", "match"):
         raise unknown("grouping", by, ("opponent", "match"))
-    with home.connect() as connection:
+    with home.reading() as connection:
         stored = find_pool(connection, pool)
         day = stored.ranking_day(date)
         number, name = find_team(connection, stored.name, team)

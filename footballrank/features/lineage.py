@@ -44,7 +44,7 @@ def lineage(home: Home, subject: str | None = None) -> pd.DataFrame:
     if columns := [name for name in candidates if name in column_parents()]:
         return _with_facts(home, _relatives(columns, column_parents()))
     if home.warehouse_path.exists():
-        with home.connect() as connection:
+        with home.reading() as connection:
             if connection.execute("FROM core.match_reports WHERE match_id = ?", [subject]).fetchone():
                 return _match_lineage(connection, subject)
     raise unknown("asset, column or match_id", subject, column_parents() if assets_named(table) else asset_parents())
@@ -123,7 +123,7 @@ def ranking_lineage(
     """What made a day's ranking: the model, its parameters and code version, the run, and the inputs' fingerprints."""
     import pandas as pd
 
-    with home.connect() as connection:
+    with home.reading() as connection:
         stored = find_pool(connection, pool)
         day = stored.ranking_day(date)
         facts = connection.execute(

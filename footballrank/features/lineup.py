@@ -67,7 +67,7 @@ def lineup(
         raise FootballRankError(f"There are no line-ups to learn from. {_IMPORT}")
     day = Date.max if date is None else as_date(date)
     asked = list(dict.fromkeys(map(parse_formation, _listed(formations))))
-    with home.connect() as connection:
+    with home.reading() as connection:
         pools = _known_pools(connection)
         ours = find_club(connection, str(squad), day)
         theirs = None if opponent is None else find_club(connection, str(opponent), day)

@@ -23,7 +23,7 @@ def models(home: Home, *, pool: str | None = None, model: Patterns = None) -> pd
 
 
 def _stored(home: Home, pool: str | None) -> pd.DataFrame:
-    with home.connect() as connection:
+    with home.reading() as connection:
         return connection.execute(
             """SELECT pool, model, parameters, source, base, tuned_from, tuned_to FROM models
                WHERE pool = coalesce(?, pool) ORDER BY pool, model""",

@@ -107,7 +107,7 @@ def track_record(home: Home, *, pool: str = INTERNATIONAL, model: Patterns = Non
 
     Each match counts once, by the last forecast made before its day. The table `out.track_record` has them all.
     """
-    with home.connect() as connection:
+    with home.reading() as connection:
         name = find_pool(connection, pool).name
         record = connection.execute(
             """SELECT pool, model, min(made_at)::DATE AS kept_since, count(*) FILTER (is_scored) AS matches,
@@ -134,7 +134,7 @@ def _pairing(
 ) -> list[tuple[dict[str, Any], Floats | None]]:
     import pandas as pd
 
-    with home.connect() as connection:
+    with home.reading() as connection:
         stored = find_pool(connection, pool)
         day = stored.last_result + datetime.timedelta(1) if date is None else as_date(date)
         if not stored.first_result < day <= stored.last_ranking:
@@ -179,7 +179,7 @@ def _fixtures(
 ) -> pd.DataFrame:
     import pandas as pd
 
-    with home.connect() as connection:
+    with home.reading() as connection:
         pool = find_pool(connection, pool).name
         models = find_models(connection, pool, model)
         when = "home_score IS NULL AND match_date >= $day" if date is None else "match_date = $day"

@@ -34,7 +34,7 @@ def rank(
     """
     import pandas as pd
 
-    with home.connect() as connection:
+    with home.reading() as connection:
         stored = find_pool(connection, pool)
         day = stored.ranking_day(date)
         models = find_models(connection, stored.name, model)

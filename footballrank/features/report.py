@@ -17,18 +17,13 @@ def report(home: Home) -> Path:
 
     It opens from disk and needs no network. To publish it, copy the folder to any web host.
     """
-    import duckdb
-
     from footballrank.report.site import index_path, write_published
 
     try:
-        write_published(home)
+        with home.reading() as connection:
+            write_published(home, connection)
     except OSError as error:
         raise FootballRankError(
             f"Writing {index_path(home).parent} failed ({error.strerror}). Mend that and run this again."
-        ) from error
-    except (duckdb.BinderException, duckdb.CatalogException) as error:
-        raise FootballRankError(
-            f"{home.warehouse_path} lacks something that the report shows. Run `footballrank refresh --offline`."
         ) from error
     return index_path(home)

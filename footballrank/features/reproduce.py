@@ -47,7 +47,7 @@ def _study(home: Home) -> Study:
 
     if not (home.warehouse_path.exists() and has_lineups(home)):
         return Study()
-    with home.connect() as connection:
+    with home.reading() as connection:
         return load_study(connection)
 
 
@@ -56,7 +56,7 @@ def _history(home: Home, pool: str) -> History | None:
 
     if not home.warehouse_path.exists():
         return None
-    with home.connect() as connection:
+    with home.reading() as connection:
         found = connection.execute(
             """SELECT pool FROM core.ranked_teams WHERE pool = $pool OR team = $team
                GROUP BY pool ORDER BY pool = $pool DESC, count(*) DESC, pool""",

@@ -51,7 +51,7 @@ def simulate(
     if seed < 0:
         raise FootballRankError(f"seed must be 0 or more, not {seed}.")
     when = None if date is None else as_date(date)
-    with home.connect() as connection:
+    with home.reading() as connection:
         chosen = _amended(_find(home, connection, os.fspath(tournament)), pool, deductions or {}, allocation)
 
         import pandas as pd

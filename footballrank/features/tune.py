@@ -63,7 +63,7 @@ def tune(
     _check(grid, parameters or {}, plot, scheduler)
     if metric not in METRICS:
         raise unknown("metric", metric, METRICS)
-    with home.connect() as connection:
+    with home.reading() as connection:
         pool = find_pool(connection, pool).name
         stored = find_models(connection, pool, model)
         history = load_history(connection, pool)

@@ -21,7 +21,7 @@ def verify(home: Home) -> pd.DataFrame:
 
     scratch = home.path / ".verify"
     with running(Home(home.path, is_offline=True), warehouse_path=scratch / "warehouse.duckdb") as run:
-        with home.connect() as published:
+        with home.reading() as published:
             built = {name for (name,) in published.execute("SELECT name FROM meta.tables").fetchall()}
             steps = [step for step in all_steps() if step.writes and built.issuperset(step.assets)]
             stored = {table.name: content_hash(published, table) for step in steps for table in step.writes}

@@ -1,15 +1,9 @@
 """How well the models forecast: the leaderboard, season by season, and calibration."""
 
-import fnmatch
-from contextlib import nullcontext
-from typing import Any
-
 import numpy as np
-from duckdb import DuckDBPyConnection
 
-from footballrank.features.accuracy import accuracy
-from footballrank.home import Home
-from footballrank.ranking.history import Floats, Ints, to_date, to_day
+from footballrank.pipelines.contest import Contest, stored_forecasts
+from footballrank.ranking.history import Bools, Floats, Ints, to_day
 from footballrank.ranking.leaderboard import NoCommonMatchesError
 from footballrank.ranking.metrics import outcomes
 from footballrank.ranking.scoring import is_predicted
@@ -18,18 +12,7 @@ from footballrank.report.subject import Subject
 
 CALIBRATION_BINS = 10
 LONGEST_TEST_DAYS = 15 * 365
-_VARIANTS = "footballrank.*"
-
-
-class _OpenHome(Home):
-    """Answers from one connection, which during a refresh is the draft's."""
-
-    def __init__(self, subject: Subject) -> None:
-        super().__init__(subject.home.path)
-        self._connection: DuckDBPyConnection = subject.connection
-
-    def connect(self) -> Any:
-        return nullcontext(self._connection)
+_VARIANTS = "footballrank."
 
 
 def scores(subject: Subject) -> Record:
@@ -37,30 +20,38 @@ def scores(subject: Subject) -> Record:
     first, last = (int(day) for day in history.day[history.is_played][[0, -1]])
     untuned = [to_day(model.tuned_to) + 1 for model in subject.models.values() if model.tuned_to]
     start = max(first, last - LONGEST_TEST_DAYS, *(day for day in untuned if day <= last))
-    board = _board(subject, start, None)
-    # In a young pool the variants forecast too few matches for the leaderboard, and are compared among themselves.
-    variants = _board(subject, start, _VARIANTS) if fnmatch.filter(board["left_out"], _VARIANTS) else None
-    outcome = outcomes(history.score)
+    rows = range(np.searchsorted(history.day, start), len(history))
+    recent, models = history.take(slice(rows.start, None)), subject.models.values()
+    contest = Contest(
+        models, stored_forecasts(subject.connection, models, rows), recent.day, recent.score, recent.score_90
+    )
+    board = _board(contest, recent.is_played, contest.too_narrow(recent.is_played))
+    variants = None
+    if any(name.startswith(_VARIANTS) for name in board["left_out"]):
+        # In a young pool they forecast too few matches for the leaderboard, and are compared among themselves.
+        others = [name for name in subject.models if not name.startswith(_VARIANTS)]
+        variants = _board(contest.without(others), recent.is_played, [])
+    outcome, main_names = outcomes(recent.score), [model.name for model in subject.main_models]
     bins = []
-    for name, forecasts in subject.main_forecasts.items():
-        rows = history.is_played & (history.day >= start) & is_predicted(forecasts)
-        bins += [{"model": name, **one} for one in calibration(forecasts.probabilities[rows], outcome[rows])]
+    for name in main_names:
+        forecasts = contest.forecasts[name]
+        is_scored = recent.is_played & is_predicted(forecasts)
+        bins += [{"model": name, **one} for one in calibration(forecasts.probabilities[is_scored], outcome[is_scored])]
     seasons = query_records(
         subject.connection,
         """SELECT model, period::INTEGER AS season, matches, accuracy, rps, log_loss, brier FROM accuracy
            WHERE pool = ? AND model IN ? AND period != 'all' AND matches > 0 ORDER BY ALL""",
         subject.pool,
-        [*subject.main_forecasts, "base-rates"],
+        [*main_names, "base-rates"],
     )
     return {"start": start, "end": last, **board, "variants": variants, "seasons": seasons, "calibration": bins}
 
 
-def _board(subject: Subject, start: int, model: str | None) -> Record:
+def _board(contest: Contest, is_scored: Bools, left_out: list[str]) -> Record:
     try:
-        board = accuracy(_OpenHome(subject), pool=subject.pool, model=model, start=to_date(start))
+        return {"leaderboard": frame_records(contest.without(left_out).leaderboard(is_scored)), "left_out": left_out}
     except NoCommonMatchesError:
         return {"leaderboard": [], "left_out": []}
-    return {"leaderboard": frame_records(board.drop(columns=["pool", "period"])), "left_out": board.attrs["left_out"]}
 
 
 def calibration(probabilities: Floats, outcome: Ints) -> list[Record]:

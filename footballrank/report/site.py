@@ -76,20 +76,18 @@ def write_site(home: Home, connection: DuckDBPyConnection) -> None:
                 shutil.rmtree(folder.rename(folder.with_suffix(".old")))
 
 
-def write_published(home: Home) -> None:
+def write_published(home: Home, connection: DuckDBPyConnection) -> None:
     """The site and the status of the warehouse as it is published."""
-    with home.connect() as connection:
-        write_site(home, connection)
-        write_atomically(index_path(home).with_name("status.js"), script(status_record(home, connection)))
+    write_site(home, connection)
+    write_atomically(index_path(home).with_name("status.js"), script(status_record(home, connection)))
 
 
 def follow_warehouse(home: Home) -> None:
     """For the end of a run, which may have failed after it wrote the site, or have changed only the journal."""
     if home.warehouse_path.exists():
-        with home.connect() as connection:
-            has_report = connection.execute("FROM meta.tables WHERE name = 'out.report'").fetchall()
-        if has_report or index_path(home).exists():
-            write_published(home)
+        with home.reading() as connection:
+            if index_path(home).exists() or connection.execute("FROM meta.tables WHERE name = 'out.report'").fetchall():
+                write_published(home, connection)
 
 
 def _title(pool: str) -> str:

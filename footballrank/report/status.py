@@ -2,8 +2,8 @@
 
 from duckdb import DuckDBPyConnection
 
-from footballrank.features.status import status
 from footballrank.home import Home
+from footballrank.pipelines.freshness import source_states
 from footballrank.pipelines.graph import all_steps
 from footballrank.report.scripts import Record, frame_records, query_records
 
@@ -27,7 +27,7 @@ def status_record(home: Home, connection: DuckDBPyConnection) -> Record:
                   (SELECT count(*) FROM core.set_aside) AS set_aside""",
     )
     return {
-        "sources": frame_records(status(home)),
+        "sources": frame_records(source_states(home, connection)),
         "stale_after_days": home.config.stale_after_days,
         "checks": checks,
         **counts,

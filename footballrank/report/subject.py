@@ -8,10 +8,8 @@ from duckdb import DuckDBPyConnection
 from footballrank.common.vocabulary import THESIS_MODEL
 from footballrank.home import Home
 from footballrank.pipelines.histories import load_history
-from footballrank.pipelines.selection import StoredModel, find_models
-from footballrank.pipelines.stored import read_forecasts
+from footballrank.pipelines.selection import StoredModel, default_model, find_models
 from footballrank.ranking.history import History
-from footballrank.ranking.model import Forecasts
 
 MAIN_MODELS = {
     "dynamic": "Dynamic",
@@ -39,7 +37,7 @@ class Subject:
 
     @cached_property
     def default_model(self) -> StoredModel:
-        return find_models(self.connection, self.pool, None)[0]
+        return default_model(self.models)
 
     @cached_property
     def main_models(self) -> list[StoredModel]:
@@ -48,12 +46,6 @@ class Subject:
         if self.history.fifa is None:
             del names["fifa-official"]
         return [self.models[name] for name in names if name in self.models][:MOST_MAIN_MODELS]
-
-    @cached_property
-    def main_forecasts(self) -> dict[str, Forecasts]:
-        rows = range(len(self.history))
-        read = read_forecasts(self.connection, [(m.family, m.forecast_id) for m in self.main_models], rows)
-        return {m.name: read[m.forecast_id] for m in self.main_models}
 
     @cached_property
     def latest_day(self) -> int:

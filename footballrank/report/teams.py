@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from footballrank.common.vocabulary import THESIS_MODEL
+from footballrank.pipelines.contest import stored_forecasts
 from footballrank.pipelines.selection import instantiate
 from footballrank.ranking.metrics import outcomes
 from footballrank.ranking.models.footballrank import FootballRank
@@ -24,7 +25,8 @@ def recent_results(subject: Subject) -> defaultdict[int, list[Record]]:
     teams = np.column_stack([history.home, history.away])
     kept = pd.Series(teams[played].ravel()).to_frame("team").groupby("team").head(RECENT_RESULTS).index
     rows, side = played[kept // 2], kept.to_numpy() % 2
-    chances = subject.main_forecasts[subject.default_model.name].probabilities
+    [forecasts] = stored_forecasts(subject.connection, [subject.default_model], range(len(history))).values()
+    chances = forecasts.probabilities
     score = np.where(side[:, None], history.score[rows, ::-1], history.score[rows])
     results = {
         "team": teams[rows, side],

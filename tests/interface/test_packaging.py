@@ -16,10 +16,23 @@ LAYERS = ("spiders", "warehouse", "ranking")
 PACKAGES = ("footballrank", "pipelines", *LAYERS)
 
 
+def imported_by(folder):
+    source = "\n".join(path.read_text("utf-8") for path in (ROOT / folder).rglob("*.py"))
+    return set(re.findall(r"^\s*(?:from|import) footballrank\.?(\w*)", source, re.MULTILINE))
+
+
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_only_itself_and_the_common_vocabulary(layer):
-    source = "\n".join(path.read_text("utf-8") for path in (ROOT / layer).rglob("*.py"))
-    assert set(re.findall(r"^\s*(?:from|import) footballrank\.?(\w*)", source, re.MULTILINE)) == {layer, "common"}
+    assert imported_by(layer) == {layer, "common"}
+
+
+@pytest.mark.parametrize("folder", ["pipelines", "footballrank/report", "footballrank/tuning", "footballrank/demo"])
+def test_nothing_beneath_the_commands_imports_them(folder):
+    assert not imported_by(folder) & {"features", "cli", "api", "frames"}
+
+
+def test_what_a_command_does_is_apart_from_how_it_is_typed():
+    assert "cli" not in imported_by("footballrank/features")
 
 
 def loaded_by(command, folder):
