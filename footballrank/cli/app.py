@@ -17,11 +17,15 @@ COMMANDS = {
 }
 
 
-def create_app() -> typer.Typer:
+def create_app(wanted: str | None = None) -> typer.Typer:
+    """With that command alone, if there is one of that name: building the others takes as long as a query."""
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, help="Football rankings and forecasts.")
-    for panel, modules in COMMANDS.items():
-        for module in modules:
-            app.command(module.rstrip("_"), rich_help_panel=panel)(import_module(f"footballrank.cli.{module}").command)
+    # Without a callback, Typer would make a lone command the whole program.
+    app.callback()(lambda: None)
+    commands = {module.rstrip("_"): (module, panel) for panel, modules in COMMANDS.items() for module in modules}
+    for name, (module, panel) in commands.items():
+        if name == wanted or wanted not in commands:
+            app.command(name, rich_help_panel=panel)(import_module(f"footballrank.cli.{module}").command)
     return app
 
 
@@ -29,7 +33,7 @@ def main() -> None:
     # Importing and compiling make millions of lasting objects, which the collector would keep walking.
     gc.set_threshold(50_000)
     try:
-        create_app()(prog_name="footballrank")
+        create_app(*sys.argv[1:2])(prog_name="footballrank")
     except FootballRankError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(error.exit_code)
@@ -38,3 +42,6 @@ def main() -> None:
         if str(error) != "Query interrupted":
             raise
         sys.exit(130)
+    finally:
+        # Python would walk them several times more as it shuts down.
+        gc.freeze()
