@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import platformdirs
 
 from footballrank.common.errors import FootballRankError
+from footballrank.common.files import user_path
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -29,7 +30,7 @@ class Home:
         self, path: str | os.PathLike[str] | None = None, *, is_offline: bool = False, mirror: str | None = None
     ) -> None:
         chosen = path or os.environ.get("FOOTBALLRANK_HOME") or platformdirs.user_data_dir("footballrank", False)
-        self.path = Path(chosen).expanduser().resolve()
+        self.path = user_path(chosen).resolve()
         self.is_offline = is_offline
         """Whether steps must keep off the network."""
         self.crawled: dict[str, Outcome] = {}
@@ -85,13 +86,13 @@ class Home:
     @contextmanager
     def reading(self) -> Iterator[DuckDBPyConnection]:
         """`connect` for our own queries, where a failure means that the warehouse is damaged or out of date."""
-        from footballrank.warehouse.faults import damage, other_layout
+        from footballrank.warehouse.faults import query_fault
 
         with self.connect() as connection:
             try:
                 yield connection
             except Exception as error:
-                if fault := damage(error, self.warehouse_path) or other_layout(error, self.warehouse_path):
+                if fault := query_fault(error, self.warehouse_path):
                     raise fault from error
                 raise
 

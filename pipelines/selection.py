@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from fnmatch import fnmatchcase
@@ -85,9 +85,14 @@ def find_pool(connection: DuckDBPyConnection, pool: str) -> StoredPool:
         raise FootballRankError(f"{pool} has no result between ranked teams yet. Import or refresh its results.")
     if not pools:
         raise FootballRankError("The warehouse has no ranked results yet. Run `footballrank refresh` or `import`.")
-    found = pools.get(pool) or next((one for name, one in pools.items() if _plain(name) == _plain(pool)), None)
+    return pools[pool_named(pool, pools)]
+
+
+def pool_named(text: str, pools: Collection[str]) -> str:
+    """In any case and spacing, as in `Premier League`."""
+    found = text if text in pools else next((name for name in pools if _plain(name) == _plain(text)), None)
     if found is None:
-        raise unknown("pool", pool, pools)
+        raise unknown("pool", text, pools)
     return found
 
 
@@ -100,14 +105,19 @@ def find_team(connection: DuckDBPyConnection, pool: str, name: str) -> tuple[int
         [pool],
     ).fetchall()
     wanted = _plain(name)
-    for found in (
-        [team for team in teams if team[1] == name],
-        [team for team in teams if wanted and _plain(team[1]) == wanted],
-        [team for team in teams if wanted and wanted in {_plain(other) for other in team[2] if other}],
-        [team for team in teams if wanted and _bare(name) in {_bare(other) for other in team[2] if other}],
-    ):
-        if len(found) == 1:
-            return found[0][0], found[0][1]
+    # Each way of comparing, and whether it also applies to a team's other spellings.
+    ways: list[tuple[Callable[[str], str], bool]] = [(str, False), (_plain, False), (_plain, True)]
+    if not find_pool(connection, pool).is_national:
+        # A nation's initials tell it from another, as in Korea DPR.
+        ways.append((_bare, True))
+    for key, takes_others in ways:
+        found = [
+            (number, team)
+            for number, team, others in teams
+            if key(name) in map(key, filter(None, others) if takes_others else [team])
+        ]
+        if key(name) and len(found) == 1:
+            return found[0]
     stored = connection.execute(
         "SELECT name, team FROM core.team_names JOIN core.teams USING (team_id) WHERE pool = ? AND NOT is_ranked",
         [pool],

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from footballrank.common.errors import FootballRankError, unknown
+from footballrank.common.files import user_path
 from footballrank.common.leagues import LEAGUES
 from footballrank.home import Home
 from footballrank.ranking import simulation
@@ -48,7 +49,7 @@ def read_tournament(path: Path) -> Tournament:
 
 def listed_formats(home: Home) -> dict[str, Path]:
     """The files that footballrank.toml lists, by name. One named like a built-in format replaces it."""
-    return {Path(file).stem: home.path / Path(file).expanduser() for file in home.config.tournaments}
+    return {Path(file).stem: home.path / user_path(file) for file in home.config.tournaments}
 
 
 def league_of(pool: str) -> Tournament:

@@ -31,7 +31,9 @@ def leaderboard(
     shares = {name: coverage(one, is_scored) for name, one in forecasts.items()}
     if not len(rows):
         narrowest = ", ".join(f"{name} {shares[name]:.0%}" for name in sorted(shares, key=shares.__getitem__)[:3])
-        raise NoCommonMatchesError(f"No match was predicted by all these models (coverage: {narrowest}). Choose fewer.")
+        raise NoCommonMatchesError(
+            f"No match was predicted by all these models (coverage: {narrowest}). Choose fewer, or other days."
+        )
     happened = outcome[rows]
     means, deciding = {}, {}
     for name, one in forecasts.items():

@@ -16,10 +16,14 @@ def damage(error: BaseException, path: Path) -> FootballRankError | None:
     return FootballRankError(f"{path} is damaged. Delete it and run {_REBUILD}, which rebuilds it from the archive.")
 
 
-def other_layout(error: BaseException, path: Path) -> FootballRankError | None:
-    if not isinstance(error, duckdb.BinderException | duckdb.CatalogException):
-        return None
-    return FootballRankError(
-        f"The tables in {path} are not those that this release reads ({str(error).splitlines()[0]}). "
-        f"Run {_REBUILD}. If you changed them by hand, delete that file first."
-    )
+def query_fault(error: BaseException, path: Path) -> FootballRankError | None:
+    """Nothing if the fault is ours, rather than the file's or the user's."""
+    cause = str(error).partition("\n")[0]
+    if isinstance(error, duckdb.BinderException | duckdb.CatalogException):
+        return FootballRankError(
+            f"The tables in {path} are not those that this release reads ({cause}). "
+            f"Run {_REBUILD}. If you changed them by hand, delete that file first."
+        )
+    if isinstance(error, duckdb.InvalidInputException) and "cannot encode" in cause:
+        return FootballRankError("A name that you gave is not valid UTF-8. Check your terminal's encoding.")
+    return damage(error, path)

@@ -1,10 +1,8 @@
-"""`footballrank aliases`."""
-
 from typing import Annotated
 
 import typer
 
-from footballrank.cli.options import Format, FormatOption, HomeOption, OutputOption
+from footballrank.cli.options import Format, FormatOption, HomeOption, OutputOption, is_printed
 from footballrank.cli.output import show
 from footballrank.features.aliases import aliases
 from footballrank.home import Home
@@ -25,7 +23,7 @@ def command(
     """
     place = Home(home)
     rows = aliases(place, pool=pool, proposed=proposed)
-    if output or form is not Format.TABLE:
+    if not is_printed(form, output):
         show(place, rows, form, output)
         return
     is_proposed = rows["status"] == "proposed"

@@ -1,6 +1,7 @@
 """The `footballrank` command."""
 
 import gc
+import io
 import sys
 from importlib import import_module
 
@@ -32,11 +33,20 @@ def create_app(wanted: str | None = None) -> typer.Typer:
 def main() -> None:
     # Importing and compiling make millions of lasting objects, which the collector would keep walking.
     gc.set_threshold(50_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Files and pipes get UTF-8 on any system, and one that is closed or full fails here rather than at exit.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace", line_buffering=True)
     try:
         create_app(*sys.argv[1:2])(prog_name="footballrank")
     except FootballRankError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(error.exit_code)
+    except OSError as error:
+        # What is left in its buffer would fail again.
+        sys.stdout = None
+        sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit("Error: This needs more memory than the machine has free.")
     except RuntimeError as error:
         # DuckDB's form of Ctrl-C. Typer ends the usual one with the same code.
         if str(error) != "Query interrupted":

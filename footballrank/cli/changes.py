@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from footballrank.cli import options
-from footballrank.cli.options import Format
+from footballrank.cli.options import Format, is_printed
 from footballrank.cli.output import show
 from footballrank.features.changes import changes, refreshes
 from footballrank.home import Home
@@ -30,7 +30,7 @@ def command(
     if is_list:
         return show(Home(home), refreshes(Home(home)), form, output)
     found = changes(Home(home), before, after, pool=pool, model=model)
-    if form is not Format.TABLE or output:
+    if not is_printed(form, output):
         return show(Home(home), found, form, output)
     counts = found["change"].value_counts(sort=False)
     title = ", ".join(f"{count} {change}" for change, count in counts.items()) or "Nothing changed"

@@ -2,9 +2,7 @@ import shlex
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from footballrank.cli.options import Format
+from footballrank.cli.options import Format, home_option
 from footballrank.cli.output import note, show
 from footballrank.features.accuracy import accuracy
 from footballrank.features.demo import demo, squad_folder
@@ -14,7 +12,7 @@ _SHOWN_MODELS = ("dynamic", "dixon-coles", "elo", "pi", "footballrank.*.homebonu
 
 
 def command(
-    home: Annotated[Path | None, typer.Option(help="Where to build it. Default: `demo` inside the usual home.")] = None,
+    home: Annotated[Path | None, home_option("Where to build it. Default: `demo` inside the usual home.")] = None,
 ) -> None:
     """Run everything on a simulated world. Needs no network.
 

@@ -1,5 +1,3 @@
-"""`footballrank import`"""
-
 from typing import Annotated, Literal
 
 import typer

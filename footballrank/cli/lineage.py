@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from footballrank.cli import options
-from footballrank.cli.options import Format
+from footballrank.cli.options import Format, is_printed
 from footballrank.cli.output import show
 from footballrank.common.errors import FootballRankError
 from footballrank.common.vocabulary import INTERNATIONAL, THESIS_MODEL
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def command(
     subject: Annotated[str | None, typer.Argument(help="An asset, a column or a match_id.")] = None,
     team: Annotated[str | None, typer.Option(help="Explain this team's FootballRank.")] = None,
-    by: Annotated[str, typer.Option(help="With --team: opponent or match.")] = "opponent",
+    by: Annotated[str | None, typer.Option(help="With --team: opponent (the default) or match.")] = None,
     date: options.DateOption = None,
     pool: options.PoolOption = INTERNATIONAL,
     model: Annotated[str | None, typer.Option(help="A model id.")] = None,
@@ -39,20 +39,22 @@ def command(
       footballrank lineage --verify
     """
     place = Home(home)
-    if sum(map(bool, (subject, team, is_verify))) > 1:
+    if (subject is not None) + (team is not None) + is_verify > 1:
         raise FootballRankError("Give only one of a subject, --team and --verify.")
+    if by is not None and team is None:
+        raise FootballRankError("--by splits a team's rating. Give --team too.")
     is_of_a_ranking = bool(date or model or pool != INTERNATIONAL)
     if is_of_a_ranking and (is_verify or subject not in (None, "daily_rankings")):
         raise FootballRankError("--date, --model and --pool choose a ranking. Give them alone, or with --team.")
     if is_verify:
         found = verify(place)
-    elif team:
-        found = explain(place, team, date, pool=pool, model=model or THESIS_MODEL, by=by)
+    elif team is not None:
+        found = explain(place, team, date, pool=pool, model=model or THESIS_MODEL, by=by or "opponent")
     elif is_of_a_ranking:
         found = ranking_lineage(place, date, pool=pool, model=model)
     else:
         found = lineage(place, subject)
-    show(place, _for_reading(found) if form is Format.TABLE and not output else found, form, output)
+    show(place, _for_reading(found) if is_printed(form, output) else found, form, output)
     if is_verify and not found["is_ok"].all():
         raise FootballRankError(
             "The archive does not give this warehouse. Run `footballrank refresh`; "

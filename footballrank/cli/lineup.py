@@ -1,5 +1,3 @@
-"""`footballrank lineup`"""
-
 from __future__ import annotations
 
 from datetime import date
@@ -7,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from footballrank.cli.options import Format, FormatOption, HomeOption, OutputOption, assignments, day_option
+from footballrank.cli.options import Format, FormatOption, HomeOption, OutputOption, assignments, day_option, is_printed
 from footballrank.cli.output import note, show
-from footballrank.common.errors import FootballRankError
 from footballrank.features.lineup import Venue, lineup
 from footballrank.home import Home
 
@@ -57,9 +54,6 @@ def command(
     footballrank lineup Liverpool Chelsea --sign "Harry Kane" --sign targets.csv
     """
     place = Home(home)
-    swaps = assignments(swap)
-    if len(swaps) < len(swap or ()):
-        raise FootballRankError(f"{' and '.join(swap or ())} swap one player out twice. Ask about one at a time.")
     starters = eleven[0].split(",") if eleven and len(eleven) == 1 else eleven
     frame = lineup(
         place,
@@ -67,14 +61,14 @@ def command(
         opponent,
         venue=venue,
         eleven=starters or (),
-        swaps=swaps,
+        swaps=assignments(swap),
         signings=sign or (),
         formations=formation or (),
         pool=pool,
         date=day,
         paper=paper,
     )
-    if form is not Format.TABLE or output:
+    if not is_printed(form, output):
         show(place, frame, form, output)
     else:
         _print(place, frame)

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from footballrank.cli import options
-from footballrank.cli.options import Format
+from footballrank.cli.options import Format, is_printed
 from footballrank.cli.output import show
 from footballrank.features.models import models
 from footballrank.home import Home
@@ -21,7 +21,7 @@ def command(
     Example: footballrank models --pool bundesliga --model 'footballrank.normal.*'
     """
     listing = models(Home(home), pool=pool, model=model)
-    if form is Format.TABLE and not output:
+    if is_printed(form, output):
         listing = listing.groupby(["model", "source", "parameters"], as_index=False).agg(pools=("pool", ", ".join))
         listing["parameters"] = listing["parameters"].str.strip("{}").str.replace('": ', "=").str.replace('"', "")
     show(Home(home), listing, form, output)

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from footballrank.common.errors import FootballRankError
+from footballrank.common.files import output_path
 from footballrank.pipelines.selection import as_date
 
 
@@ -28,9 +29,23 @@ def _parse_day(text: str) -> date:
         raise typer.BadParameter(str(error)) from None
 
 
+def _parse_home(text: str) -> Path:
+    # An unset shell variable would otherwise make the working folder the home.
+    if not text:
+        raise typer.BadParameter("The folder's name is empty.")
+    return Path(text)
+
+
+def home_option(description: str) -> typer.models.OptionInfo:
+    return typer.Option("--home", parser=_parse_home, metavar="FOLDER", help=description)
+
+
+def _check_output(path: Path | None) -> Path | None:
+    return path and output_path(path, (".csv", ".json", ".parquet"))
+
+
 HomeOption = Annotated[
-    Path | None,
-    typer.Option("--home", help="The folder that holds all state. Default: FOOTBALLRANK_HOME, else your data folder."),
+    Path | None, home_option("The folder that holds all state. Default: FOOTBALLRANK_HOME, else your data folder.")
 ]
 MirrorOption = Annotated[
     str | None, typer.Option("--mirror", metavar="BASE", help="Fetch https://HOST/PATH from BASE/HOST/PATH.")
@@ -42,18 +57,30 @@ SetOption = Annotated[
 ]
 DateOption = Annotated[date | None, day_option("--date", "The day. Default: the latest.")]
 CompetitiveOption = Annotated[
-    bool, typer.Option("--competitive", help="Only World Cups, continental finals and their qualifiers.")
+    bool, typer.Option("--competitive", help="For nations, leave out friendlies and minor tournaments.")
 ]
 ShootoutsOption = Annotated[bool, typer.Option("--shootouts", help="Score a shoot-out for its winner.")]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
 OutputOption = Annotated[
-    Path | None, typer.Option("--output", help="Write the result to a .csv, .json or .parquet file instead.")
+    Path | None,
+    typer.Option(
+        "--output", callback=_check_output, help="Write the result to a .csv, .json or .parquet file instead."
+    ),
 ]
 
 
 def assignments(pairs: list[str] | None) -> dict[str, str]:
     """The values of a repeated NAME=VALUE option."""
+    values: dict[str, str] = {}
     for pair in pairs or ():
         if "=" not in pair:
             raise FootballRankError(f"Expected NAME=VALUE, not {pair!r}.")
-    return {name.strip(): value.strip() for name, _, value in (pair.partition("=") for pair in pairs or ())}
+        name, value = (part.strip() for part in pair.split("=", 1))
+        if values.setdefault(name, value) != value:
+            raise FootballRankError(f"{name}={values[name]} and {name}={value} are both given. Give {name} once.")
+    return values
+
+
+def is_printed(form: Format, output: Path | None) -> bool:
+    """Whether a result is a table for reading, which may leave out and round."""
+    return form is Format.TABLE and not output

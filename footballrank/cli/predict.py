@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from footballrank.cli import options
-from footballrank.cli.options import Format
+from footballrank.cli.options import Format, is_printed
 from footballrank.cli.output import note, show
 from footballrank.common.errors import FootballRankError
 from footballrank.common.vocabulary import INTERNATIONAL
@@ -41,7 +41,7 @@ def command(
 
     Example: footballrank predict --pool premier-league
     """
-    place, is_printed = Home(home), form is Format.TABLE and not output
+    place = Home(home)
     is_priced = handicap is not None or goal_line is not None
     asked: dict[str, Any] = {"neutral": neutral, "date": date, "parameters": options.assignments(changes)}
     if record:
@@ -55,13 +55,17 @@ def command(
         if home_team is None or away_team is None or is_priced:
             raise FootballRankError("--scores needs two teams, and takes no --handicap or --goal-line.")
         frame = score_grid(place, home_team, away_team, pool=pool, model=model, **asked)
-        shown = frame.loc[frame["probability"] >= 0.001, ["model", *frame.columns[-3:]]] if is_printed else frame
+        shown = (
+            frame.loc[frame["probability"] >= 0.001, ["model", *frame.columns[-3:]]]
+            if is_printed(form, output)
+            else frame
+        )
         show(place, shown, form, output, _title(frame))
     else:
         frame = predict(
             place, home_team, away_team, pool=pool, model=model, handicap=handicap, goal_line=goal_line, **asked
         )
-        if not is_printed:
+        if not is_printed(form, output):
             show(place, frame, form, output)
         elif away_team is not None:
             _print_match(place, frame)

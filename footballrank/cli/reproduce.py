@@ -1,10 +1,8 @@
-"""`footballrank reproduce`"""
-
 from typing import Annotated
 
 import typer
 
-from footballrank.cli.options import Format, FormatOption, HomeOption, OutputOption
+from footballrank.cli.options import Format, FormatOption, HomeOption, OutputOption, is_printed
 from footballrank.cli.output import note, show
 from footballrank.features.reproduce import reproduce
 from footballrank.home import Home
@@ -27,7 +25,7 @@ def command(
     """
     place = Home(home)
     frame = reproduce(place, paper)
-    if form is not Format.TABLE or output:
+    if not is_printed(form, output):
         show(place, frame, form, output)
     else:
         for (name, table), rows in frame.dropna(subset=_NUMBERS, how="all").groupby(["paper", "table"], sort=False):

@@ -1,5 +1,3 @@
-"""`footballrank simulate`."""
-
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +12,7 @@ from footballrank.cli.options import (
     OutputOption,
     SetOption,
     assignments,
+    is_printed,
 )
 from footballrank.cli.output import note, show
 from footballrank.features.simulate import DEFAULT_RUNS, MAX_RUNS, simulate
@@ -67,7 +66,7 @@ def command(
     count = about["matches_left"]
     left = {0: "finished (try an earlier --date)", 1: "1 match left"}.get(count, f"{count} matches left")
     title = f"{about['title']} after {about['date']}, {left}. {runs:,} runs of {', '.join(about['models'])}."
-    if form is Format.TABLE and not output:
+    if is_printed(form, output):
         title += f" Monte Carlo error up to {frame.filter(regex='^se_(?!expected_points)').max(axis=None):.4f}."
         frame = frame.filter(regex="^(?!se_|p_place_)")
         # One width for every chance keeps the columns easy to scan.

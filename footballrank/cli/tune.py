@@ -1,5 +1,3 @@
-"""`footballrank tune`"""
-
 from datetime import date
 from pathlib import Path
 from typing import Annotated
@@ -7,9 +5,8 @@ from typing import Annotated
 import typer
 
 from footballrank.cli import options
-from footballrank.cli.options import Format, day_option
+from footballrank.cli.options import Format, day_option, is_printed
 from footballrank.cli.output import note, show
-from footballrank.common.errors import FootballRankError
 from footballrank.common.vocabulary import INTERNATIONAL
 from footballrank.features.progress import progress_display
 from footballrank.features.tune import tune
@@ -52,8 +49,6 @@ def command(
     footballrank tune --model footballrank.normal.pluspoint.wpd --grid gamma=4,3,2.5,1/4,3,3,2
     """
     place, axes = Home(home), options.assignments(grid)
-    if len(axes) < len(grid or ()):
-        raise FootballRankError("Give each parameter one --grid, with all its values: win=1,2,4.")
     if plot is None and place.warehouse_path.exists():
         plot = place.path / "tuning" / "plot.png"
         plot.parent.mkdir(exist_ok=True)
@@ -77,7 +72,7 @@ def command(
     periods, resumed, gap = (table.attrs[name] for name in ("periods", "resumed", "gap"))
     note(f"{len(table):,} settings ({resumed:,} saved earlier), selected by {metric} on {periods['select']}.")
     shown = table
-    if form is Format.TABLE and not output:
+    if is_printed(form, output):
         scores = [f"{period}_{name}" for period in periods for name in dict.fromkeys((metric, "accuracy", "rps"))]
         described = table.columns[: table.columns.get_loc("is_default")]
         shown = table.loc[(table.index < _TABLE_ROWS) | table["is_default"]].astype(dict.fromkeys(described, "str"))

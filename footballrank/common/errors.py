@@ -37,7 +37,7 @@ def install_command(extra: str) -> str:
 def unknown(kind: str, name: str, known: Iterable[str]) -> FootballRankError:
     """An error for a name that does not exist, suggesting those that do."""
     choices = {choice.casefold(): choice for choice in sorted(known)}
-    containing = [choice for choice in choices if name.casefold() in choice]
+    containing = [choice for choice in choices if name and name.casefold() in choice]
     close = list(dict.fromkeys(difflib.get_close_matches(name.casefold(), choices) + containing))[:4]
     if close:
         hint = f" Did you mean {' or '.join(repr(choices[choice]) for choice in close)}?"

@@ -1,12 +1,29 @@
-"""The home's own files. A crash while writing leaves the old one or the new one, never a part."""
+"""Paths as people type them, and the home's own files, which a crash leaves old or new but never in part."""
 
 import json
 import os
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from footballrank.common.errors import FootballRankError
+
+
+def user_path(text: str | os.PathLike[str]) -> Path:
+    # Path.expanduser raises for a name that merely starts with a tilde.
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
+def output_path(text: str | os.PathLike[str], suffixes: Sequence[str]) -> Path:
+    """Refuses before the work a file that could not be written after it."""
+    path = user_path(text)
+    if path.suffix.lower() not in suffixes:
+        endings = f"{', '.join(suffixes[:-1])} or {suffixes[-1]}"
+        raise FootballRankError(f"Cannot tell the format of {path}: end its name in {endings}.")
+    if not path.parent.is_dir():
+        raise FootballRankError(f"Cannot write {path}: its folder does not exist.")
+    return path
 
 
 def read_record(path: Path) -> Any:

@@ -107,7 +107,7 @@ def _chosen(results: pd.DataFrame, is_competitive: bool, competition: str | None
     is_chosen = results["home_score"].notna()
     if is_competitive:
         is_chosen &= results["competition_type"].isin([kind.value for kind in CompetitionType if kind.is_competitive])
-    if competition and len(results):
+    if competition is not None and len(results):
         names = results[["competition", "competition_type"]].astype("str")
         is_named = names.apply(lambda column: column.str.casefold() == competition.casefold()).any(axis="columns")
         if not is_named.any():

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from footballrank.common.errors import unknown
 from footballrank.home import Home
+from footballrank.pipelines.selection import pool_named
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,7 +26,6 @@ def aliases(home: Home, *, pool: str | None = None, proposed: bool = False) -> p
     With `proposed`, only those are listed.
     """
     with home.reading() as connection:
-        pools = [name for (name,) in connection.execute("SELECT pool FROM core.pools").fetchall()]
-        if pool is not None and pool not in pools:
-            raise unknown("pool", pool, pools)
+        if pool is not None:
+            pool = pool_named(pool, [name for (name,) in connection.execute("SELECT pool FROM core.pools").fetchall()])
         return connection.execute(_QUERY, {"pool": pool, "proposed": proposed}).df()

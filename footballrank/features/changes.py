@@ -62,7 +62,7 @@ def changes(
                 rows = f"FROM read_parquet({file}, hive_partitioning = false) WHERE {number:d} > 0"
                 connection.execute(f"CREATE TEMP VIEW {age}_{name} AS {rows}")
         ranked = [name for (name,) in connection.execute("SELECT DISTINCT pool FROM models").fetchall()]
-        pools = [find_pool(connection, pool).name] if pool else ranked
+        pools = ranked if pool is None else [find_pool(connection, pool).name]
         if model:
             listed = "SELECT DISTINCT model FROM models WHERE pool IN ?"
             known = [name for (name,) in connection.execute(listed, [pools]).fetchall()]

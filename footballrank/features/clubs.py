@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from footballrank.common.errors import FootballRankError, unknown
+from footballrank.common.files import user_path
 from footballrank.common.lineups import GROUPS, ROLES
 from footballrank.pipelines.rated_matches import RATINGS_LIST
 from footballrank.ranking.lineups.matches import players_by_role
@@ -94,7 +94,7 @@ def _require_sound(rows: pd.DataFrame, file: str) -> pd.DataFrame:
 
 
 def _file_rows(text: str) -> pd.DataFrame:
-    return _require_sound(read_squad_file(read_file(Path(text).expanduser()), text), text)
+    return _require_sound(read_squad_file(read_file(user_path(text)), text), text)
 
 
 def _listed_club(rows: pd.DataFrame) -> Club:

@@ -27,7 +27,7 @@ def _stored(home: Home, pool: str | None) -> pd.DataFrame:
         return connection.execute(
             """SELECT pool, model, parameters, source, base, tuned_from, tuned_to FROM models
                WHERE pool = coalesce(?, pool) ORDER BY pool, model""",
-            [pool and find_pool(connection, pool).name],
+            [None if pool is None else find_pool(connection, pool).name],
         ).df()
 
 

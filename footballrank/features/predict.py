@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 FORECAST_COLUMNS = ["pick", "p_home", "p_draw", "p_away", "home_goals", "away_goals", "spread"]
 _MATCH_COLUMNS = ["pool", "model", "match_date", "home_team", "away_team", "is_neutral"]
 _LONGEST_LINE = 14
+_TRY_GOAL_MODELS = "In football, try dynamic or dixon-coles."
 
 
 def predict(
@@ -67,6 +68,8 @@ def predict(
             odds = {f"{side}_odds": 1 / np.float64(row[f"p_{side}"]) for side in ("home", "draw", "away")}
         rows.append(row | odds | ({} if grid is None else score_columns(grid, handicap, goal_line)))
     frame = pd.DataFrame(rows).replace(np.inf, np.nan)
+    if (handicap is not None or goal_line is not None) and "handicap" not in frame:
+        raise FootballRankError(f"Only goal models price a handicap or a goal line. {_TRY_GOAL_MODELS}")
     return frame[list(dict.fromkeys([*_MATCH_COLUMNS, *FORECAST_COLUMNS, *frame]))]
 
 
@@ -98,7 +101,7 @@ def score_grid(
         if grid is not None
     ]
     if not frames:
-        raise FootballRankError("Only goal models forecast the score. In football, try dynamic or dixon-coles.")
+        raise FootballRankError(f"Only goal models forecast the score. {_TRY_GOAL_MODELS}")
     return pd.concat(frames, ignore_index=True)[[*_MATCH_COLUMNS, "home_score", "away_score", "probability"]]
 
 

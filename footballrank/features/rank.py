@@ -34,6 +34,8 @@ def rank(
     """
     import pandas as pd
 
+    if top is not None and top < 1:
+        raise FootballRankError(f"top must be 1 or more, not {top}.")
     with home.reading() as connection:
         stored = find_pool(connection, pool)
         day = stored.ranking_day(date)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from footballrank.common.errors import FootballRankError, unknown
+from footballrank.common.files import user_path
 from footballrank.pipelines.selection import Patterns, as_date, find_models, instantiate
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ def _find(home: Home, connection: DuckDBPyConnection, name: str) -> Tournament:
 
     formats = BUILT_IN | listed_formats(home)
     if name.lower().endswith(".toml"):
-        return read_tournament(Path(name).expanduser())
+        return read_tournament(user_path(name))
     if path := formats.get(name) or formats.get("-".join(name.lower().split())):
         return read_tournament(path)
     pools = [
@@ -126,4 +126,4 @@ def _amended(
     if allocation is None:
         return tournament
     with naming(allocation):
-        return replace(tournament, allocation=read_allocation(Path(allocation).expanduser()))
+        return replace(tournament, allocation=read_allocation(user_path(allocation)))

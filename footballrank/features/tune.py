@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from footballrank.common.errors import FootballRankError, unknown
+from footballrank.common.files import output_path
 from footballrank.common.vocabulary import INTERNATIONAL, CompetitionType
 from footballrank.pipelines.selection import Patterns, as_date, find_models, find_pool, instantiate
 
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from footballrank.ranking.tuning import Study
 
 SELECTION_SHARE = 0.75
-_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def tune(
@@ -60,7 +60,11 @@ def tune(
     from footballrank.ranking.tuning import best_first, score_table
     from footballrank.tuning.scores import score_all
 
-    _check(grid, parameters or {}, plot, scheduler)
+    plot_path = output_path(plot, (".png", ".svg", ".pdf")) if plot else None
+    for name in grid.keys() & (parameters or {}).keys():
+        raise FootballRankError(f"{name} is both in the grid and fixed. Give it once.")
+    if scheduler is not None and not scheduler.strip():
+        raise FootballRankError("--scheduler needs an address, such as tcp://HOST:8786.")
     if metric not in METRICS:
         raise unknown("metric", metric, METRICS)
     with home.reading() as connection:
@@ -85,28 +89,16 @@ def tune(
     ranked = best_first(table[:grid_size], metric)
     if not ranked["select_matches"].iloc[0]:
         raise FootballRankError(f"No setting predicts any match from {periods['select']}. Choose a later --split.")
-    if plot:
+    if plot_path:
         from footballrank.tuning.plot import save_plot
 
         title = f"SIMULATED DATA. {pool}" if home.config.simulated else pool
-        save_plot(ranked, list(grid), metric, periods, title, Path(plot))
+        save_plot(ranked, list(grid), metric, periods, title, plot_path)
 
     best = settings[ranked.index[0]]
     table = pd.concat([ranked, table[grid_size:]], ignore_index=True)
     table.attrs = {"periods": periods, "resumed": resumed, "gap": _gap(study, best.model, defaults[best.name], metric)}
     return table
-
-
-def _check(grid: Mapping[str, Any], fixed: Mapping[str, Any], plot: Path | str | None, scheduler: str | None) -> None:
-    """What can be refused before the work, rather than after it."""
-    for name in grid.keys() & fixed.keys():
-        raise FootballRankError(f"{name} is both in the grid and fixed. Give it once.")
-    if plot and Path(plot).suffix.lower() not in _PLOT_SUFFIXES:
-        raise FootballRankError(f"Cannot tell the format of {plot}: end its name in {', '.join(_PLOT_SUFFIXES)}.")
-    if plot and not Path(plot).parent.is_dir():
-        raise FootballRankError(f"Cannot write {plot}: its folder does not exist.")
-    if scheduler is not None and not scheduler.strip():
-        raise FootballRankError("--scheduler needs an address, such as tcp://HOST:8786.")
 
 
 def _study(

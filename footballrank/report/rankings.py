@@ -40,11 +40,13 @@ class Rankings:
         # For each day, the days that its movement is measured from. -1 is before the first.
         self._earlier = np.searchsorted(self.days, self.days[:, None] - MOVEMENT_DAYS, "right") - 1
         self._days_per_file = max(1, CELLS_PER_FILE // history.team_count)
-        self._main = {model.series_id: self._read(model, self.days) for model in subject.main_models}
+        may_hold = f"valid_to >= '{to_date(self.days[-1] - WEEKLY_DAYS)}' OR valid_to >= last_day(valid_from)"
+        self._main = {model.series_id: self._read(model, self.days, may_hold) for model in subject.main_models}
         recent = np.unique([*self._earlier[-1], len(self.days) - 1])
         self._recent_days = self.days[recent[recent >= 0]]
         others = {model.series_id: model for model in subject.models.values() if model.series_id not in self._main}
-        self._recent = {series: self._read(model, self._recent_days) for series, model in others.items()}
+        holds = " OR ".join(f"'{to_date(day)}' BETWEEN valid_from AND valid_to" for day in self._recent_days)
+        self._recent = {series: self._read(model, self._recent_days, holds) for series, model in others.items()}
 
     @property
     def calendar(self) -> Record:
@@ -90,15 +92,15 @@ class Rankings:
             columns["fifa_rank"] = np.nan_to_num(fifa.rank[releases, teams] * (releases >= 0)).astype(np.uint16)
         return {"days": days, "teams": teams.astype(np.int32), **columns}
 
-    def _read(self, model: StoredModel, days: Ints) -> Matrices:
-        # Most spans are too short to hold a day that is kept. The last condition spares fetching them.
+    def _read(self, model: StoredModel, days: Ints, condition: str) -> Matrices:
+        """Most spans are too short to hold any of the days, and `condition` spares fetching them."""
         spans = self._subject.connection.execute(
             f"""SELECT team_number, valid_from - DATE '1970-01-01' AS first, valid_to - DATE '1970-01-01' AS last,
                        rank, rating, goals_for, goals_against
                 FROM {family_tables(model.family).ratings.name}
                 WHERE series_id = {model.series_id:d} AND rank IS NOT NULL
                   AND valid_to >= '{to_date(days[0])}' AND valid_from <= '{to_date(days[-1])}'
-                  AND (valid_to >= '{to_date(days[-1] - WEEKLY_DAYS)}' OR valid_to >= last_day(valid_from))"""
+                  AND ({condition})"""
         ).fetchnumpy()
         first = np.searchsorted(days, spans.pop("first"))
         counts = np.searchsorted(days, spans.pop("last"), "right") - first

@@ -2,13 +2,16 @@ import csv
 import io
 import json
 import subprocess
+import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from support import site
+from typer.testing import CliRunner
 
 import footballrank
-from footballrank.cli.app import COMMANDS
+from footballrank.cli.app import COMMANDS, create_app
 from footballrank.cli.output import export
 from footballrank.common.errors import FootballRankError
 from footballrank.demo.pages import simulate_world
@@ -44,7 +47,15 @@ def test_a_name_stays_text_in_a_spreadsheet(tmp_path):
         ("rank --model elo --set k=many", "k=many"),
         ("rank --model elo --set k", "NAME=VALUE"),
         ("rank --output ranking.pdf", r"\.csv, \.json or \.parquet"),
-        ("rank --output /nowhere/at/all/ranking.csv", "could not be written"),
+        ("rank --output /nowhere/at/all/ranking.csv", "folder does not exist"),
+        ("rank --model elo --set k=10 --set k=20", "Give k once"),
+        ("rank --pool caf\udce9", "not valid UTF-8"),
+        ("simulate ~$cup.toml", "no such file"),
+        ("simulate premier-league --deduct A=6 --deduct A=2", "Give A once"),
+        ("lineage --by match", "Give --team too"),
+        ("lineage --team=", "Unknown team"),
+        ("accuracy --competition=", "Unknown competition .* Known"),
+        ("models --pool=", "Unknown pool"),
         ("accuracy --from 2100-01-01", "no such results"),
         ("accuracy --by week", "Unknown grouping"),
         ("accuracy --metric luck --by year", "Unknown metric"),
@@ -70,11 +81,51 @@ def test_an_error_is_one_line_on_standard_error(tmp_path):
     assert not (tmp_path / "new").exists()
 
 
-def test_a_closed_pipe_is_no_error(small_home):
-    command = site.command(small_home, "sql", "FROM daily_rankings LIMIT 50000", "--format", "csv")
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdout.close()
-        assert process.stderr.read() == b""
+def test_a_closed_pipe_is_no_error(small_home, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    for rows in (1, 50_000):
+        command = site.command(small_home, "sql", f"FROM daily_rankings LIMIT {rows}", "--format", "csv")
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+            process.stdout.close()
+            assert process.stderr.read() == b""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses /dev/full")
+def test_output_to_a_full_disk_is_one_line(small_home, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    with Path("/dev/full").open("w") as full:
+        answer = subprocess.run(site.command(small_home, "rank"), stdout=full, stderr=subprocess.PIPE, check=False)
+    assert (answer.returncode, answer.stderr) == (1, b"Error: [Errno 28] No space left on device\n")
+
+
+def test_a_pipe_gets_utf_8_whatever_the_locale(small_home, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert "Ústí 東京" in site.run(small_home, "sql", "SELECT 'Ústí 東京'", "--format", "csv", encoding="utf-8").stdout
+
+
+def test_lists_stay_whole_and_json_stays_valid(small_home, cli):
+    query = "SELECT range(2000) AS numbers, 'inf'::DOUBLE AS endless"
+    [record] = json.loads(cli(small_home, "sql", query, "--format", "json"))
+    [row] = csv.DictReader(io.StringIO(cli(small_home, "sql", query, "--format", "csv")))
+    assert record["numbers"] == json.loads(row["numbers"]) == list(range(2000))
+    assert record["endless"] is None
+
+
+def test_an_empty_home_is_not_the_working_folder():
+    answer = CliRunner().invoke(create_app("rank"), ["rank", "--home", ""])
+    assert answer.exit_code == 2
+    assert "empty" in answer.output
+
+
+def test_a_handicap_that_no_model_prices_is_refused(small_home):
+    with pytest.raises(FootballRankError, match="Only goal models"):
+        small_home.predict(*small_home.rank(top=2)["team"], model="elo", handicap=1)
+
+
+@pytest.mark.parametrize(("name", "meant"), [("Korea", "'South Korea' or 'North Korea'"), ("German", "Germany")])
+def test_a_nation_is_not_guessed_by_dropping_its_initials(real_home, name, meant):
+    with pytest.raises(FootballRankError, match=f"Did you mean .*{meant}"):
+        real_home.predict(name, "Spain")
 
 
 @pytest.mark.parametrize("module", [module for modules in COMMANDS.values() for module in modules])
