@@ -17,6 +17,8 @@ from footballrank.spiders.registry import SOURCES
 
 Results = Iterator[dg.MaterializeResult | dg.AssetCheckResult | dg.AssetMaterialization]
 
+_CRAWL = "crawl"
+
 
 def asset_key(name: str) -> dg.AssetKey:
     return dg.AssetKey(name.split("."))
@@ -34,6 +36,9 @@ class Progress:
             self._waiting = set(context.run.step_keys_to_execute or context.job_def.graph.node_names())
             self.run.build.run_id = context.run.run_id
             tidy_runs(context.instance, context.run.run_id, self.run.keep_since)
+        # Dagster takes the nodes one by one, and finds each done or under way.
+        if _CRAWL not in self._waiting or self.run.outcomes:
+            self.run.build.start(step for step in all_steps() if step.name in self._waiting)
 
     def end(self, context: dg.AssetExecutionContext) -> Results:
         assert self._waiting is not None
@@ -57,6 +62,7 @@ def _facts(run: Run, step: Step, name: str) -> dict[str, Any]:
         "dagster/row_count": built.row_count,
         "preview": dg.MetadataValue.md(built.preview),
         "was_recomputed": step.name in run.build.seconds,
+        "seconds": round(run.build.seconds.get(step.name, 0.0), 3),
         "input_fingerprint": built.input_fingerprint,
     }
 
@@ -133,7 +139,7 @@ def step_assets(step: Step, present: Container[str]) -> dg.AssetsDefinition:
                 yield dg.MaterializeResult(
                     asset_key=asset_key(name),
                     metadata=_facts(progress.run, step, name),
-                    data_version=dg.DataVersion(built.content_hash or built.input_fingerprint),
+                    data_version=dg.DataVersion(built.version),
                 )
         for check in selected_checks:
             yield _check_result(check, build.violations(check))
@@ -155,7 +161,7 @@ def archive_assets(names: Iterable[str]) -> dg.AssetsDefinition:
     ]
     checks = [dg.AssetCheckSpec("is_fresh", asset=key, description="The last crawl succeeded.") for key in sources]
 
-    @dg.multi_asset(specs=specs, check_specs=checks, can_subset=True, required_resource_keys={"progress"})
+    @dg.multi_asset(name=_CRAWL, specs=specs, check_specs=checks, can_subset=True, required_resource_keys={"progress"})
     def crawl(context: dg.AssetExecutionContext) -> Results:
         progress: Progress = context.resources.progress
         run = progress.run

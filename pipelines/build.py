@@ -14,14 +14,17 @@ from typing import TYPE_CHECKING, Self
 from filelock import FileLock, Timeout
 
 from footballrank.common.errors import BusyError, FootballRankError, NewerFormatError
+from footballrank.common.table import Table
 from footballrank.pipelines.fingerprint import code_version, fingerprint
 from footballrank.pipelines.graph import all_steps, all_tables, parents_of
 from footballrank.pipelines.step import Check, Step
+from footballrank.pipelines.workers import Workers
 from footballrank.ranking.registry import FAMILIES
 from footballrank.warehouse.database import Draft, foreign_log, open_published
 from footballrank.warehouse.inspection import content_hash, count_rows, preview
 from footballrank.warehouse.layout import Layout, apply_layout, declared_layout, stored_layout
 from footballrank.warehouse.schema import meta
+from footballrank.warehouse.schema.rankings import NOT_CURRENT
 from footballrank.warehouse.schema.views import views
 
 if TYPE_CHECKING:
@@ -52,6 +55,10 @@ class Built:
     preview: str = ""
     violations: dict[str, int] = field(default_factory=dict)
 
+    @property
+    def version(self) -> str:
+        return self.content_hash or self.input_fingerprint
+
 
 class Build:
     """Holds the home's lock while open. The operating system releases that however the process ends."""
@@ -69,7 +76,8 @@ class Build:
         self._path = warehouse_path or home.warehouse_path
         self._lock = FileLock(home.path / ".lock", timeout=0.5, thread_local=False)
         self._draft: Draft | None = None
-        self._current: set[str] = set()
+        self._fingerprints: dict[str, str] = {}
+        self._workers = Workers(self._clear, lambda: self._open_draft().reclaim(), self._run)
 
     def __enter__(self) -> Self:
         self.home.create()
@@ -86,6 +94,7 @@ class Build:
 
     def __exit__(self, *_: object) -> None:
         try:
+            self._workers.stop(lambda: self._draft.interrupt() if self._draft else None)
             if self._draft:
                 self._draft.discard()
         finally:
@@ -106,7 +115,7 @@ class Build:
         if not is_usable:
             self._open_draft()
 
-    def _open_draft(self) -> DuckDBPyConnection:
+    def _open_draft(self) -> Draft:
         """Made only once something has to change, so that a run with nothing new copies nothing."""
         if self._draft is None:
             self._draft = Draft(self._path)
@@ -115,62 +124,86 @@ class Build:
             self.built = {name: stored[name] for step in all_steps() for name in step.assets if name in stored}
             for step in all_steps():
                 if emptied.intersection(step.assets) and self.built.keys() & step.assets:
-                    self._empty(step)
+                    _empty(self._draft.connection, step)
                     self.built |= {name: Built(name, "", self.run_id, _now()) for name in step.assets}
-        return self._draft.connection
-
-    def _empty(self, step: Step) -> None:
-        for table in step.writes:
-            self._open_draft().execute(table.ddl)
+            if emptied:
+                self._draft.reclaim()
+        return self._draft
 
     def archive_changed(self) -> None:
-        self._current.clear()
+        self._workers.forget()
+        self._fingerprints.clear()
+
+    def start(self, steps: Iterable[Step]) -> None:
+        """Begin to run those of these steps, and of their ancestors, whose inputs have changed."""
+        self._workers.start(steps)
 
     def update(self, steps: Iterable[Step]) -> None:
-        """Run those of these steps, and of their ancestors, whose inputs have changed."""
-        for step in steps:
-            if step.name not in self._current:
-                self.update(parents_of(step))
-                if not self.is_current(step):
-                    self._run(step, self._inputs(step))
-                    self._current.add(step.name)
+        """As `start`, and wait for them."""
+        for outcome in self._workers.start(steps):
+            outcome.result()
 
-    def is_current(self, step: Step) -> bool:
-        """Whether it and all its ancestors were built from the inputs that they have now."""
-        if step.name not in self._current and all(name in self.built for name in step.assets):
-            inputs = all(map(self.is_current, parents_of(step))) and self._inputs(step)
-            if all(self.built[name].input_fingerprint == inputs for name in step.assets):
-                self._current.add(step.name)
-        return step.name in self._current
+    def stale_steps(self) -> list[Step]:
+        """Those whose inputs have changed, and all that follow from them."""
+
+        @cache
+        def is_stale(step: Step) -> bool:
+            return any(map(is_stale, parents_of(step))) or not self._is_current(step)
+
+        return [step for step in all_steps() if is_stale(step)]
+
+    def _is_current(self, step: Step) -> bool:
+        """Ask once its parents are."""
+        if step.name not in self._fingerprints:
+            self._fingerprints[step.name] = self._inputs(step)
+        inputs = self._fingerprints[step.name]
+        return all(name in self.built and self.built[name].input_fingerprint == inputs for name in step.assets)
 
     def _inputs(self, step: Step) -> str:
         return fingerprint(
             code_version(step.run.__module__),
             step.is_present(self.home) and [step.settings(self.home)],
             [table.ddl for table in step.writes],
-            [self.built[table.name].content_hash for table in step.reads],
+            [self.built[table.name].version for table in step.reads],
         )
 
-    def _run(self, step: Step, inputs: str) -> None:
-        self.on_progress(step.name.replace("_", " "))
+    def _clear(self, step: Step) -> bool:
+        if self._is_current(step):
+            return False
+        with self._open_draft().cursor() as cursor:
+            return step.clear(self.home, cursor)
+
+    def _run(self, step: Step) -> None:
+        if self._is_current(step):
+            return
+        self.on_progress(f"{step.group}: {step.name.replace('_', ' ')}")
         started = time.perf_counter()
-        connection = self._open_draft()
-        if step.is_present(self.home):
-            step.run(self.home, connection)
-        else:
-            self._empty(step)
-        self.built |= {name: Built(name, inputs, self.run_id, _now()) for name in step.assets}
-        for table in step.writes:
-            built = self.built[table.name]
-            built.row_count, built.content_hash = content_hash(connection, table)
-            built.preview = preview(connection, f"FROM {table.name}")
-        for check in step.all_checks:
-            self.built[check.table.name].violations[check.name] = count_rows(connection, check.violations)
-        self.seconds[step.name] = time.perf_counter() - started
-        for check in step.all_checks:
-            if check.is_blocking and (count := self.violations(check)):
-                example = connection.execute(f"FROM ({check.violations}) LIMIT 1").fetchone()
-                raise CheckFailedError(check, count, example)
+        inputs = self._fingerprints[step.name]
+        built = {name: Built(name, inputs, self.run_id, _now()) for name in step.assets}
+        with self._open_draft().cursor() as cursor:
+            if step.is_present(self.home):
+                step.run(self.home, cursor)
+            else:
+                _empty(cursor, step)
+            for table in step.writes:
+                facts = built[table.name]
+                if table in step.unhashed:
+                    facts.row_count = count_rows(cursor, f"FROM {table.name}")
+                else:
+                    facts.row_count, facts.content_hash = content_hash(cursor, table)
+                facts.preview = preview(cursor, f"FROM {table.name}")
+            for check in step.all_checks:
+                built[check.table.name].violations[check.name] = count_rows(cursor, check.violations)
+            self.built.update(built)
+            self.seconds[step.name] = time.perf_counter() - started
+            for check in step.all_checks:
+                if check.is_blocking and (count := self.violations(check)):
+                    example = cursor.execute(f"FROM ({check.violations}) LIMIT 1").fetchone()
+                    raise CheckFailedError(check, count, example)
+
+    def content_hash(self, table: Table) -> tuple[int, str]:
+        """Of a table in the draft."""
+        return content_hash(self._open_draft().connection, table)
 
     def violations(self, check: Check) -> int:
         return self.built[check.table.name].violations.get(check.name, 0)
@@ -187,10 +220,10 @@ class Build:
             f"INSERT INTO meta.tables VALUES ({', '.join('?' * len(meta.TABLES.columns))})",
             [astuple(built) for built in self.built.values()],
         )
-        connection.execute("DELETE FROM meta.computations WHERE forecast_id NOT IN (SELECT forecast_id FROM models)")
+        connection.execute(f"DELETE FROM meta.computations WHERE {NOT_CURRENT}")
         connection.execute(
-            """INSERT INTO meta.computations
-               SELECT DISTINCT forecast_id, ?, ? FROM models ANTI JOIN meta.computations USING (forecast_id)""",
+            """INSERT INTO meta.computations SELECT DISTINCT forecast_id, ?, ?, series_id, history_fingerprint
+               FROM models ANTI JOIN meta.computations USING (forecast_id)""",
             [self.run_id, _now()],
         )
         self._draft.publish()
@@ -200,6 +233,11 @@ class Build:
 @cache
 def _layout() -> Layout:
     return declared_layout([meta.TABLES, meta.COMPUTATIONS, *all_tables()], views(FAMILIES))
+
+
+def _empty(connection: DuckDBPyConnection, step: Step) -> None:
+    for table in step.writes:
+        connection.execute(table.ddl)
 
 
 def _now() -> datetime:

@@ -1,142 +1,182 @@
-"""Bringing one model family's tables up to date. A result's id is a hash of what decides it, so it is computed once."""
+"""Bringing one model family's tables up to date.
+
+A result's id is a hash of what decides its settled rows, so those are computed once. A change after a pool's settled
+day replaces only the rows from that day on.
+"""
 
 import json
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from footballrank.common.table import Table
 from footballrank.home import Home
+from footballrank.pipelines.bookmarks import resuming
 from footballrank.pipelines.fingerprint import fingerprint
 from footballrank.pipelines.histories import load_history
+from footballrank.pipelines.result_rows import forecast_rows, rating_rows
 from footballrank.pipelines.variants import home_models
 from footballrank.ranking.engine import in_parallel
-from footballrank.ranking.history import History, to_date
-from footballrank.ranking.model import Forecasts, Model, Pick
+from footballrank.ranking.history import History, Pool, to_date
+from footballrank.ranking.model import Model
 from footballrank.ranking.parameters import parameters
-from footballrank.ranking.standings import UNRANKED, Spans, ranking_spans
-from footballrank.warehouse.load import append, replace
-from footballrank.warehouse.schema.rankings import family_tables
+from footballrank.ranking.standings import ranking_spans
+from footballrank.warehouse.load import append
+from footballrank.warehouse.schema.rankings import FamilyTables, family_tables
 
-PROBABILITY_DECIMALS = 5
-GOAL_DECIMALS = 4
-# With this many spans a team, rows pack a tenth smaller by team than by day.
-_LONG_SERIES = 15_000
+_ROWS_WORTH_RECLAIMING = 100_000
 
 
 @dataclass(frozen=True)
+class _Listing:
+    """The models of a pool whose rows in the family's `models` table are out of date."""
+
+    history: History
+    models: list[Model]
+    rows: list[dict[str, Any]]
+
+
+@dataclass
 class _Task:
+    """One sweep, and the ids of the results that it has to give. A new one has no settled rows yet."""
+
     history: History
     series: Model
-    series_id: int | None
-    """None if the ratings are stored already."""
-    models: dict[int, Model]
+    series_id: int | None = None
+    forecasts: dict[int, Model] = field(default_factory=dict)
+    new_ids: set[int] = field(default_factory=set)
+
+
+def drop_outdated(home: Home, connection: DuckDBPyConnection, family: str, code: str) -> bool:
+    """Delete the results whose settled rows no longer hold, and tell whether they were many."""
+    tables = family_tables(family)
+    if not connection.execute(f"FROM {tables.models.name} LIMIT 1").fetchall():
+        return False
+    listings = _listings(home, connection, family, code)
+    [(dropped,)] = connection.execute(
+        f"""DELETE FROM {tables.models.name} WHERE pool NOT IN (SELECT pool FROM core.ranked_pools)
+            OR pool IN ?::VARCHAR[] AND forecast_id NOT IN ?::BIGINT[]""",
+        [list(listings), [row["forecast_id"] for listing in listings.values() for row in listing.rows]],
+    ).fetchall()
+    for table, key in ((tables.ratings, "series_id"), (tables.forecasts, "forecast_id")) if dropped else ():
+        orphans = f"DELETE FROM {table.name} WHERE {key} NOT IN (SELECT {key} FROM {tables.models.name})"
+        dropped += connection.execute(orphans).fetchall()[0][0]
+    return dropped >= _ROWS_WORTH_RECLAIMING
 
 
 def update_family(home: Home, connection: DuckDBPyConnection, family: str, code: str) -> None:
     tables = family_tables(family)
-    stored = connection.execute(f"SELECT series_id, forecast_id FROM {tables.models.name}").fetchall()
-    listing, tasks = _plan(home, connection, family, code, {row[0] for row in stored}, {row[1] for row in stored})
-    replace(connection, tables.models, listing)
-    for table, key in ((tables.ratings, "series_id"), (tables.forecasts, "forecast_id")):
-        connection.execute(f"DELETE FROM {table.name} WHERE {key} NOT IN (SELECT {key} FROM {tables.models.name})")
-    if stored and tasks:
-        # Frees the deleted rows' blocks for the new ones, so that the file does not grow.
-        connection.execute("CHECKPOINT")
+    tasks = []
+    for pool, listing in _listings(home, connection, family, code).items():
+        tasks += _plan(connection, tables, listing)
+        connection.execute(f"DELETE FROM {tables.models.name} WHERE pool = ?", [pool])
+        append(connection, tables.models, pd.DataFrame(listing.rows))
     # The longest first, so that the cores finish together.
     tasks.sort(key=lambda task: -len(task.history) * task.history.team_count)
-    for ratings, forecasts in in_parallel(_compute, tasks):
-        if ratings is not None:
-            append(connection, tables.ratings, ratings)
-        append(connection, tables.forecasts, forecasts)
+    recent: dict[Table, list[pa.Table]] = defaultdict(list)
+    for parts in in_parallel(lambda task: _compute(home, task), tasks):
+        for table, (settled_rows, recent_rows) in zip((tables.ratings, tables.forecasts), parts, strict=True):
+            append(connection, table, _stacked(settled_rows))
+            recent[table] += recent_rows
+    # Together at the end they fill row groups of their own, which a later run can find and drop whole.
+    for table, rows in recent.items():
+        append(connection, table, _stacked(rows))
 
 
-def _plan(
-    home: Home,
-    connection: DuckDBPyConnection,
-    family: str,
-    code: str,
-    stored_series: set[int],
-    stored_forecasts: set[int],
-) -> tuple[pd.DataFrame, list[_Task]]:
+def _listings(home: Home, connection: DuckDBPyConnection, family: str, code: str) -> dict[str, _Listing]:
     declared = home.config.models
-    listing, tasks = [], []
-    for (pool,) in connection.execute("SELECT pool FROM core.ranked_pools ORDER BY 1").fetchall():
-        history = load_history(connection, pool)
-        missing: dict[tuple[int, Model], dict[int, Model]] = defaultdict(dict)
-        for name, model in home_models(home, family, history.pool).items():
-            series_id, forecast_id = (
-                int(fingerprint(history.fingerprint, code, m), 16) >> 1 for m in (model.series(), model)
-            )
-            if forecast_id not in stored_forecasts:
-                missing[series_id, model.series()][forecast_id] = model
-            tuned = model.tuned_on(history)
-            listing.append(
-                {
-                    "pool": pool,
-                    "model": name,
-                    "parameters": json.dumps(parameters(model), default=str),
-                    "source": model.source,
-                    "base": declared.get(name, {}).get("base"),
-                    "tuned_from": tuned and to_date(tuned[0]),
-                    "tuned_to": tuned and to_date(tuned[1]),
-                    "is_distribution": model.is_distribution,
-                    "reads_own_odds": model.reads_own_odds,
-                    "code_version": code,
-                    "series_id": series_id,
-                    "forecast_id": forecast_id,
-                }
-            )
-        for (series_id, series), models in missing.items():
-            tasks.append(_Task(history, series, None if series_id in stored_series else series_id, models))
-    return pd.DataFrame(listing), tasks
+    columns = ("model", "parameters", "base", "code_version", "history_fingerprint")
+    stored = defaultdict(set)
+    for name, *row in connection.execute(
+        f"SELECT pool, {', '.join(columns)} FROM {family_tables(family).models.name}"
+    ).fetchall():
+        stored[name].add(tuple(row))
+    listings = {}
+    for name, *kind, inputs in connection.execute(
+        "SELECT pool, is_national, is_football, has_odds, input_fingerprint FROM core.ranked_pools ORDER BY 1"
+    ).fetchall():
+        models = home_models(home, family, Pool(name, *kind))
+        keys = [
+            (label, json.dumps(parameters(model), default=str), declared.get(label, {}).get("base"), code, inputs)
+            for label, model in models.items()
+        ]
+        if set(keys) != stored[name]:
+            history = load_history(connection, name)
+            rows = [
+                dict(zip(columns, key, strict=True)) | _describe(model, history, code)
+                for key, model in zip(keys, models.values(), strict=True)
+            ]
+            listings[name] = _Listing(history, list(models.values()), rows)
+    return listings
 
 
-def _compute(task: _Task) -> tuple[pa.Table | None, pa.Table]:
-    sweep = task.series.sweep(task.history)
-    forecasts = [_forecast_rows(key, model.forecast(task.history, sweep)) for key, model in task.models.items()]
-    ratings = None
-    if task.series_id is not None and sweep.ratings is not None:
-        ratings = _rating_rows(
-            task.series_id, ranking_spans(task.history, task.series, sweep.ratings), task.history.team_count
-        )
-    return ratings, pa.concat_tables(forecasts, promote_options="default")
+def _describe(model: Model, history: History, code: str) -> dict[str, Any]:
+    def result_id(one: Model) -> int:
+        return int(fingerprint(history.settled_day, history.settled.fingerprint, code, one), 16) >> 1
 
-
-def _rating_rows(series_id: int, spans: Spans, team_count: int) -> pa.Table:
-    rows = pa.table(
-        {
-            "team_number": spans.team,
-            "valid_from": pa.array(spans.first_day, pa.date32()),
-            "valid_to": pa.array(spans.last_day, pa.date32()),
-            "rank": pa.array(spans.rank, mask=spans.rank == UNRANKED),
-            **spans.values,
-        }
-    )
-    if len(rows) > _LONG_SERIES * team_count:
-        rows = rows.take(np.argsort(spans.team.astype(np.uint16), kind="stable"))
-    return rows.append_column("series_id", pa.repeat(series_id, len(rows)))
-
-
-def _forecast_rows(forecast_id: int, forecasts: Forecasts) -> pa.Table:
-    rows = np.flatnonzero((forecasts.pick != Pick.NONE) | ~np.isnan(forecasts.probabilities[:, Pick.HOME]))
-    pick = forecasts.pick[rows].astype(np.int8)
-    numbers = {
-        "p_home": forecasts.probabilities[rows, Pick.HOME].round(PROBABILITY_DECIMALS),
-        "p_away": forecasts.probabilities[rows, Pick.AWAY].round(PROBABILITY_DECIMALS),
+    tuned = model.tuned_on(history)
+    return {
+        "pool": history.pool.name,
+        "source": model.source,
+        "tuned_from": tuned and to_date(tuned[0]),
+        "tuned_to": tuned and to_date(tuned[1]),
+        "is_distribution": model.is_distribution,
+        "reads_own_odds": model.reads_own_odds,
+        "series_id": result_id(model.series()),
+        "forecast_id": result_id(model),
+        "settled_on": to_date(history.settled_day),
     }
-    if forecasts.expected_goals is not None:
-        numbers["home_goals"], numbers["away_goals"] = forecasts.expected_goals[rows].round(GOAL_DECIMALS).T
-    if forecasts.spread is not None:
-        numbers["spread"] = forecasts.spread[rows].round(GOAL_DECIMALS)
-    return pa.table(
-        {
-            "forecast_id": np.full(len(rows), forecast_id),
-            "match_number": rows.astype(np.int32),
-            "pick": pa.array(pick, mask=pick == Pick.NONE),
-            **{name: pa.array(values, from_pandas=True) for name, values in numbers.items()},
-        }
-    )
+
+
+def _plan(connection: DuckDBPyConnection, tables: FamilyTables, listing: _Listing) -> list[_Task]:
+    """Also deletes the pool's recent rows, if its inputs have changed."""
+    history = listing.history
+    stored = connection.execute(
+        f"SELECT series_id, forecast_id, history_fingerprint FROM {tables.models.name} WHERE pool = ?",
+        [history.pool.name],
+    ).fetchall()
+    series_ids, forecast_ids = ({row[column] for row in stored} for column in (0, 1))
+    has_changed = any(inputs != history.fingerprint for *_, inputs in stored)
+    if has_changed:
+        connection.execute(
+            f"""DELETE FROM {tables.ratings.name}
+                WHERE series_id IN {tuple(series_ids)} AND valid_from >= '{to_date(history.settled_day)}';
+                DELETE FROM {tables.forecasts.name}
+                WHERE forecast_id IN {tuple(forecast_ids)} AND match_number >= {len(history.settled)}"""
+        )
+    tasks: dict[int, _Task] = {}
+    for model, row in zip(listing.models, listing.rows, strict=True):
+        series_id, forecast_id = row["series_id"], row["forecast_id"]
+        if has_changed or forecast_id not in forecast_ids:
+            task = tasks.setdefault(series_id, _Task(history, model.series()))
+            task.series_id = series_id if has_changed or series_id not in series_ids else None
+            task.forecasts[forecast_id] = model
+            task.new_ids |= ({series_id} - series_ids) | ({forecast_id} - forecast_ids)
+    return list(tasks.values())
+
+
+def _compute(home: Home, task: _Task) -> list[tuple[list[pa.Table], list[pa.Table]]]:
+    """The ratings, then the forecasts, each as settled rows and recent rows."""
+    history, settled_day = task.history, task.history.settled_day
+    sweep = task.series.sweep(resuming(home, history, may_take=not task.new_ids, may_put=True))
+    ratings: tuple[list[pa.Table], list[pa.Table]] = [], []
+    if task.series_id is not None and sweep.ratings is not None:
+        since = None if task.series_id in task.new_ids else settled_day
+        spans = ranking_spans(history, task.series, sweep.ratings, since)
+        before, after = rating_rows(task.series_id, spans, settled_day, history.team_count)
+        ratings = [before], [after]
+    settled, recent = [], []
+    for forecast_id, model in task.forecasts.items():
+        forecasts = model.forecast(history, sweep)
+        if forecast_id in task.new_ids:
+            settled.append(forecast_rows(forecast_id, forecasts, slice(0, len(history.settled))))
+        recent.append(forecast_rows(forecast_id, forecasts, slice(len(history.settled), None)))
+    return [ratings, (settled, recent)]
+
+
+def _stacked(parts: list[pa.Table]) -> pa.Table:
+    return pa.concat_tables(parts, promote_options="default") if parts else pa.table({})

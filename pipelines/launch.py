@@ -26,7 +26,7 @@ def launch(run: Run, assets: set[str], name: str) -> None:
     ).resolve_job_def(name)
     with open_instance(run.home) as instance:
         try:
-            job.execute_in_process(instance=instance, run_config=_QUIET)
+            job.execute_in_process(instance=instance, run_config=_QUIET, run_id=run.build.run_id)
         except dg.DagsterExecutionInterruptedError:
             raise KeyboardInterrupt from None
 

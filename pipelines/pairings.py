@@ -5,6 +5,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from footballrank.home import Home
+from footballrank.pipelines.bookmarks import resuming
 from footballrank.pipelines.fingerprint import code_version, fingerprint
 from footballrank.pipelines.histories import load_history
 from footballrank.pipelines.selection import StoredModel, find_models, find_pool, instantiate
@@ -24,9 +25,9 @@ _Task = tuple[str, Model, History]
 
 
 def store_pairings(home: Home, connection: DuckDBPyConnection) -> None:
-    pools = [pool for (pool,) in connection.execute("SELECT pool FROM core.ranked_pools ORDER BY 1").fetchall()]
+    pools = dict(connection.execute("SELECT pool, input_fingerprint FROM core.ranked_pools ORDER BY 1").fetchall())
     defaults = {pool: find_models(connection, pool, None)[0] for pool in pools}
-    versions = {pool: fingerprint(model.forecast_id, code_version(__name__)) for pool, model in defaults.items()}
+    versions = {pool: fingerprint(pools[pool], defaults[pool].forecast_id, code_version(__name__)) for pool in pools}
     connection.execute("DELETE FROM out.pairings WHERE input_fingerprint NOT IN ?", [["", *versions.values()]])
     kept = {pool for (pool,) in connection.execute("SELECT DISTINCT pool FROM out.pairings").fetchall()}
     tasks = [task for pool in pools if pool not in kept and (task := _plan(home, connection, pool, defaults[pool]))]
@@ -47,7 +48,7 @@ def _plan(home: Home, connection: DuckDBPyConnection, pool: str, stored: StoredM
     teams = sorted(team for (team,) in ranked)
     is_neutral, first, second = np.meshgrid([False, True], teams, teams, indexing="ij")
     differ = first != second
-    history = load_history(connection, pool)
+    history = resuming(home, load_history(connection, pool))
     fixtures = history.with_fixtures(to_day(last_result) + 1, first[differ], second[differ], is_neutral[differ])
     return stored.name, instantiate(home, history.pool, [stored])[stored.name], fixtures
 

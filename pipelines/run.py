@@ -60,6 +60,7 @@ class Run:
 
         self.build.on_progress("crawl")
         self.outcomes = crawl(jobs, archive.page_folder, self.home.mirror, count)
+        self.home.crawled = self.outcomes
         for source, outcome in self.outcomes.items():
             if not outcome.error:
                 archive.commit(source, outcome.pages)
@@ -84,6 +85,9 @@ class Run:
             self.home.journal.record_refresh(self.build.run_id, self._edition())
         self.home.journal.prune(self.keep_since)
         self.home.archive.prune(self.keep_since)
+        for path in self.home.path.glob("bookmarks/*"):
+            if path.stat().st_mtime < self.keep_since.timestamp():
+                path.unlink()
         if failures := self._failures():
             raise SourcesFailedError(f"{failures}\nThe last good data was kept there. All else is up to date.")
 
@@ -100,6 +104,6 @@ class Run:
                 WHERE last_result BETWEEN valid_from AND valid_to AND rank IS NOT NULL"""
             for tables in FAMILY_TABLES.values()
         )
-        with self.home.connect() as connection:
+        with self.home.reading() as connection:
             for name, query in (("matches", "FROM matches"), ("rankings", rankings)):
                 connection.execute(f"COPY ({query}) TO {quoted(folder / f'{name}.parquet')} (COMPRESSION zstd)")

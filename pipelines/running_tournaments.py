@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from footballrank.common.errors import FootballRankError
 from footballrank.home import Home
+from footballrank.pipelines.bookmarks import resuming
 from footballrank.pipelines.fingerprint import code_version, fingerprint
 from footballrank.pipelines.histories import load_history
 from footballrank.pipelines.simulating import Situation, open_situation, play_out
@@ -45,7 +46,7 @@ def store_simulations(home: Home, connection: DuckDBPyConnection) -> None:
             if stored.get(name) == row["input_fingerprint"]:
                 frames.append(connection.execute("FROM out.simulations WHERE tournament = ?", [name]).df())
             else:
-                history = load_history(connection, situation.pool)
+                history = resuming(home, load_history(connection, situation.pool))
                 model = dynamic.models(history.pool)[MODEL]
                 frames.append(_as_rows(name, play_out(situation.state, history, model, Method(), RUNS, seed=0)))
         except FootballRankError as error:

@@ -25,7 +25,7 @@ class Check:
     """A failed blocking check publishes nothing. Any other is a warning."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
     name: str
     group: str
@@ -33,12 +33,19 @@ class Step:
     writes: tuple[Table, ...]
     reads: tuple[Table, ...]
     run: Callable[[Home, DuckDBPyConnection], None]
-    """Gets the draft warehouse, in which every declared table exists. Its module imports heavy code inside it."""
+    """Gets the draft warehouse, in which every declared table exists, while steps that it does not read run too.
+
+    Its module imports heavy code inside it.
+    """
     settings: Callable[[Home], object] = lambda home: None
     """What else decides the result, as JSON values. The tables read and the code imported count already."""
     checks: tuple[Check, ...] = ()
     is_present: Callable[[Home], bool] = lambda home: True
     """Whether this home has the step's assets at all."""
+    clear: Callable[[Home, DuckDBPyConnection], bool] = lambda home, connection: False
+    """Runs first, and says whether it deleted so much that the file should reuse the space rather than grow."""
+    unhashed: tuple[Table, ...] = ()
+    """Tables too long to read on every run. They count as changed whenever the step runs."""
 
     @property
     def assets(self) -> list[str]:

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from footballrank.common.errors import FootballRankError
 from footballrank.common.vocabulary import CompetitionType
+from footballrank.ranking.bookmark import Shelf
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int32]
@@ -23,6 +24,8 @@ Texts = NDArray[np.object_]
 NEVER = np.iinfo(np.int32).max
 HORIZON_DAYS = 366
 """Rankings run this far past the last result, so that none depends on the day it was computed."""
+SETTLING_DAYS = 180
+"""Sources seldom correct a result that is older than their newest by more than this."""
 
 _DATE_ADVICE = "Dates must be dates, or text written as YYYY-MM-DD. Use pandas.to_datetime."
 _EPOCH = date(1970, 1, 1)
@@ -125,6 +128,9 @@ class History:
     location: Floats
     """Latitude and longitude of the venue."""
 
+    shelf: Shelf | None = None
+    """Where sweeps may leave a bookmark and resume from one."""
+
     @classmethod
     def from_frame(
         cls,
@@ -159,6 +165,20 @@ class History:
         """The last day that gets a ranking."""
         return int(self.day[self.is_played].max(initial=np.iinfo(np.int32).min)) + HORIZON_DAYS
 
+    @cached_property
+    def settled_day(self) -> int:
+        """The new year before which nothing is expected to change any more."""
+        day = np.datetime64(self.last_day - HORIZON_DAYS - SETTLING_DAYS, "D")
+        return int(day.astype("datetime64[Y]").astype("datetime64[D]").astype(int))
+
+    @cached_property
+    def settled(self) -> Self:
+        return self.before(self.settled_day)
+
+    @cached_property
+    def results(self) -> Self:
+        return self if self.is_played.all() else self.take(self.is_played)
+
     @property
     def match_arrays(self) -> dict[str, NDArray[Any]]:
         return {f.name: value for f in fields(self) if isinstance(value := getattr(self, f.name), np.ndarray)}
@@ -167,6 +187,18 @@ class History:
         """Some of the matches, with the same team numbers."""
         chosen: dict[str, Any] = {name: array[rows] for name, array in self.match_arrays.items()}
         return replace(self, **chosen)
+
+    def with_shelf(self, shelf: Shelf) -> Self:
+        shelved = replace(self, shelf=shelf)
+        # Every sweep of a pool needs the same fingerprint of its settled part.
+        vars(shelved)["settled"] = self.settled
+        return shelved
+
+    def before(self, day: int) -> Self:
+        """All that is dated before that day, with the same team numbers."""
+        fifa = self.fifa and FifaReleases(*(array[self.fifa.days < day] for array in vars(self.fifa).values()))
+        feeder = None if self.feeder is None else self.feeder.before(day)
+        return replace(self.take(slice(np.searchsorted(self.day, day))), fifa=fifa, feeder=feeder)
 
     def with_fixtures(
         self,
@@ -195,7 +227,7 @@ class History:
 
     @cached_property
     def fingerprint(self) -> str:
-        digest = hashlib.sha256(repr((self.pool, self.feeder and self.feeder.fingerprint)).encode())
+        digest = hashlib.sha256(repr((self.pool, self.feeder is not None and self.feeder.fingerprint)).encode())
         releases = vars(self.fifa).values() if self.fifa else ()
         for array in (*self.match_arrays.values(), *vars(self.teams).values(), *releases):
             digest.update("\0".join(array).encode() if array.dtype == object else array.tobytes())

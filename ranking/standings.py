@@ -28,13 +28,14 @@ class Spans:
     """`rating`, and for goal models `goals_for` and `goals_against`."""
 
 
-def ranking_spans(history: History, model: Model, ratings: Ratings) -> Spans:
+def ranking_spans(history: History, model: Model, ratings: Ratings, since: int | None = None) -> Spans:
+    """`since` is a new year, before which nothing is listed."""
     absences = _absences(history, model)
     start = int(ratings.days.min(initial=history.last_day + 1))
     years = np.arange(to_date(start).year, to_date(history.last_day).year + 1) - 1970
     new_years = years.astype("datetime64[Y]").astype("datetime64[D]").astype(np.int32)
     days = np.unique(np.concatenate([ratings.days, new_years, *absences[1:]])).astype(np.int32)
-    days = days[(days >= start) & (days <= history.last_day)]
+    days = days[(days >= (start if since is None else max(start, since))) & (days <= history.last_day)]
     given = {"rating": ratings.values, "goals_for": ratings.goals_for, "goals_against": ratings.goals_against}
     matrices = {name: np.ascontiguousarray(matrix, float) for name, matrix in given.items() if matrix is not None}
     # Room for every team on every day. Memory that is never written costs nothing.

@@ -1,7 +1,8 @@
 """Opening the published warehouse, and building its successor in a private file."""
 
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
@@ -11,7 +12,8 @@ from footballrank.common.files import move_into_place
 
 FORMAT_VERSION = 1
 # Files in this layout also open in DuckDB 1.x clients.
-_WRITE_OPTIONS = "STORAGE_VERSION 'v1.0.0'"
+# A draft is thrown away after a crash, so it needs no log.
+_WRITE_OPTIONS = "STORAGE_VERSION 'v1.0.0', RECOVERY_MODE no_wal_writes"
 
 
 def quoted(text: object) -> str:
@@ -86,7 +88,30 @@ class Draft:
         except BaseException:
             shutil.rmtree(self._folder, ignore_errors=True)
             raise
-        self.connection.execute(f"SET temp_directory = {quoted(self._folder / 'spill')}")
+        self._cursors: set[duckdb.DuckDBPyConnection] = set()
+        # Checkpoints come only when asked for, which is while nothing else runs.
+        self.connection.execute(
+            f"SET temp_directory = {quoted(self._folder / 'spill')}; SET checkpoint_threshold = '1TB'"
+        )
+
+    @contextmanager
+    def cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        """A connection for one thread."""
+        with self.connection.cursor() as cursor:
+            self._cursors.add(cursor)
+            try:
+                yield cursor.execute("SET enable_progress_bar = false; USE warehouse")
+            finally:
+                self._cursors.remove(cursor)
+
+    def interrupt(self) -> None:
+        for cursor in list(self._cursors):
+            with suppress(duckdb.ConnectionException):
+                cursor.interrupt()
+
+    def reclaim(self) -> None:
+        """Free the blocks of deleted rows for new ones. DuckDB does that only while no other query runs."""
+        self.connection.execute("CHECKPOINT")
 
     def _copy(self) -> duckdb.DuckDBPyConnection | None:
         if not self._published.exists():

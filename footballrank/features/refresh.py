@@ -79,7 +79,6 @@ def amend_archive(home: Home, source: str, change: Callable[[list[Page]], list[P
 
 
 def _refresh(run: Run, sources: list[str]) -> None:
-    from footballrank.pipelines.graph import all_steps
     from footballrank.pipelines.lineage import archive_asset
 
     if sources:
@@ -88,7 +87,8 @@ def _refresh(run: Run, sources: list[str]) -> None:
             run.fetch(sources)
     else:
         _require_archive(run.home)
-    stale = [step for step in all_steps() if step.is_present(run.home) and not run.build.is_current(step)]
+    stale = [step for step in run.build.stale_steps() if step.is_present(run.home)]
+    run.build.start(stale)
     if assets := {*map(archive_asset, sources), *(name for step in stale for name in step.assets)}:
         from footballrank.pipelines.launch import launch
 
@@ -119,11 +119,14 @@ def running(home: Home, accept_shrinking: bool = False, warehouse_path: Path | N
     from footballrank.features.progress import progress_display
     from footballrank.pipelines.build import Build
     from footballrank.pipelines.run import Run
+    from footballrank.warehouse.faults import damage
 
     try:
         with progress_display() as on_progress, Run(Build(home, on_progress, warehouse_path), accept_shrinking) as run:
             yield run
     except Exception as error:
+        if fault := damage(error, home.warehouse_path):
+            raise fault from error
         if "disk is full" in str(error) or "No space left" in str(error):
             cause = f"The disk that holds {home.path} is full. Free some space"
         elif isinstance(error, OSError | duckdb.IOException | duckdb.FatalException):

@@ -24,17 +24,17 @@ def verify(home: Home) -> pd.DataFrame:
         with home.reading() as published:
             built = {name for (name,) in published.execute("SELECT name FROM meta.tables").fetchall()}
             steps = [step for step in all_steps() if step.writes and built.issuperset(step.assets)]
-            stored = {table.name: content_hash(published, table) for step in steps for table in step.writes}
+            stored = {table: content_hash(published, table) for step in steps for table in step.writes}
         pages = home.archive.all_pages()
         damaged = [page for page in pages if not page.is_intact()]
         rows = [("archive", not damaged, f"{len(pages) - len(damaged)} of {len(pages)} pages match their checksum")]
         rows += [(page.url, False, "missing or damaged: refresh or import it again") for page in damaged]
         if not damaged:
             run.build.update(steps)
-            for name, (count, rows_hash) in stored.items():
-                again = run.build.built[name]
-                is_same = (again.row_count, again.content_hash) == (count, rows_hash)
-                detail = f"{count} rows" if is_same else f"{count} rows published, {again.row_count} other rows rebuilt"
-                rows.append((name, is_same, detail))
+            for table, (count, rows_hash) in stored.items():
+                again = run.build.content_hash(table)
+                is_same = again == (count, rows_hash)
+                detail = f"{count} rows" if is_same else f"{count} rows published, {again[0]} other rows rebuilt"
+                rows.append((table.name, is_same, detail))
     shutil.rmtree(scratch, ignore_errors=True)
     return pd.DataFrame(rows, columns=["subject", "is_ok", "detail"])

@@ -9,7 +9,7 @@ from footballrank.pipelines.step import Step
 from footballrank.pipelines.steps.inputs import HISTORY_TABLES
 from footballrank.pipelines.steps.rankings import FAMILY_TABLES
 from footballrank.warehouse.load import append
-from footballrank.warehouse.schema.rankings import ACCURACY
+from footballrank.warehouse.schema.rankings import ACCURACY, NOT_CURRENT
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -21,14 +21,15 @@ _ROLL_UP = """
     SELECT forecast_id, coalesce(season::VARCHAR, 'all') AS period, coalesce(kind, 'all') AS competition_type,
            sum(predicted) AS matches, sum(predicted) / sum(results) AS coverage,
            round(sum(accuracy) / nullif(matches, 0), 9) AS accuracy, round(sum(rps) / nullif(matches, 0), 9) AS rps,
-           round(sum(log_loss) / nullif(matches, 0), 9) AS log_loss, round(sum(brier) / nullif(matches, 0), 9) AS brier
+           round(sum(log_loss) / nullif(matches, 0), 9) AS log_loss, round(sum(brier) / nullif(matches, 0), 9) AS brier,
+           any_value(history_fingerprint) AS history_fingerprint
     FROM totals WHERE results > 0
     GROUP BY forecast_id, CUBE (season, kind) ORDER BY 1, 2, 3
 """
 
 
 def _run(home: Home, connection: DuckDBPyConnection) -> None:
-    connection.execute("DELETE FROM out.accuracy WHERE forecast_id NOT IN (SELECT forecast_id FROM models)")
+    connection.execute(f"DELETE FROM out.accuracy WHERE {NOT_CURRENT}")
     unscored = connection.execute(
         """SELECT pool, list(DISTINCT (family, forecast_id)) FROM models ANTI JOIN out.accuracy USING (forecast_id)
            GROUP BY pool ORDER BY pool"""
@@ -58,6 +59,7 @@ def _score(connection: DuckDBPyConnection, pool: str, forecasts: list[tuple[str,
         totals += [group_totals(read[forecast_id], outcome, group, len(keys)) for _, forecast_id in batch]
     frame = pd.DataFrame(np.concatenate(totals), columns=["results", "predicted", *METRICS]).assign(
         forecast_id=np.repeat([forecast_id for _, forecast_id in forecasts], len(keys)),
+        history_fingerprint=history.fingerprint,
         season=seasons,
         kind=np.array([kind.value for kind in CompetitionType])[kinds],
     )

@@ -20,17 +20,22 @@ FAMILY_TABLES = {family: family_tables(family, description) for family, descript
 
 
 def _checks(tables: FamilyTables) -> tuple[Check, ...]:
-    # Series that were published before passed this check then.
-    unchecked = f"""SELECT series_id FROM {tables.models.name} ANTI JOIN meta.computations USING (forecast_id)
-                    WHERE is_distribution"""
+    # What was published before passed these checks then.
+    changed = f"{tables.models.name} ANTI JOIN meta.computations USING (forecast_id, history_fingerprint)"
+    is_checked = "series_id IN (SELECT checked_series_id FROM meta.computations)"
+    unchecked = f"""
+        FROM {tables.ratings.name}
+        WHERE series_id IN (SELECT series_id FROM {changed} WHERE is_distribution AND NOT {is_checked})
+        UNION ALL FROM {tables.ratings.name} r SEMI JOIN (FROM {changed} WHERE is_distribution AND {is_checked}) m
+        ON m.series_id = r.series_id AND r.valid_from >= m.settled_on
+    """
     # A rating counts from valid_from and stops counting after valid_to, so a running sum gives each day's total.
     totals = f"""
-        WITH spans AS NOT MATERIALIZED (
-            FROM {tables.ratings.name}
-            WHERE series_id IN ({unchecked})
+        WITH spans AS MATERIALIZED (
+            SELECT series_id, valid_from, valid_to, sum(rating) AS total FROM ({unchecked}) GROUP BY ALL
         ), changes AS (
-            SELECT series_id, valid_from AS day, sum(rating) AS change FROM spans GROUP BY ALL
-            UNION ALL SELECT series_id, valid_to + 1, -sum(rating) FROM spans GROUP BY ALL
+            SELECT series_id, valid_from AS day, total AS change FROM spans
+            UNION ALL SELECT series_id, valid_to + 1, -total FROM spans
         )
         SELECT DISTINCT series_id, day, sum(change) OVER (PARTITION BY series_id ORDER BY day) AS total FROM changes
     """
@@ -45,7 +50,8 @@ def _checks(tables: FamilyTables) -> tuple[Check, ...]:
             "probabilities_are_valid",
             tables.forecasts,
             "No outcome has a negative chance.",
-            f"FROM {tables.forecasts.name} WHERE p_home < 0 OR p_away < 0 OR p_home + p_away > 1.00002",
+            f"""FROM {tables.forecasts.name} WHERE forecast_id IN (SELECT forecast_id FROM {changed})
+                AND (p_home < 0 OR p_away < 0 OR p_home + p_away > 1.00002)""",
         ),
     )
 
@@ -56,6 +62,11 @@ def _family_code(family: str) -> str:
 
 
 def _step(family: str, tables: FamilyTables) -> Step:
+    def clear(home: Home, connection: DuckDBPyConnection) -> bool:
+        from footballrank.pipelines.family import drop_outdated
+
+        return drop_outdated(home, connection, family, _family_code(family))
+
     def run(home: Home, connection: DuckDBPyConnection) -> None:
         from footballrank.pipelines.family import update_family
 
@@ -69,6 +80,8 @@ def _step(family: str, tables: FamilyTables) -> Step:
         run=run,
         settings=lambda home: (_family_code(family), declared_variants(home, family)),
         checks=_checks(tables),
+        clear=clear,
+        unhashed=(tables.ratings, tables.forecasts),
     )
 
 

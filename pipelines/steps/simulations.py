@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from footballrank.common.errors import FootballRankError
 from footballrank.pipelines.step import Check, Step
 from footballrank.pipelines.steps.inputs import HISTORY_TABLES
+from footballrank.pipelines.steps.rankings import FAMILY_TABLES
 from footballrank.warehouse.schema.simulations import SIMULATED_TOURNAMENTS, SIMULATIONS
 from footballrank.warehouse.schema.teams import FIFA_RANKINGS, TEAM_NAMES, TEAMS
 
@@ -42,7 +43,8 @@ STEPS = (
         "simulate_tournaments",
         "outputs",
         writes=(SIMULATED_TOURNAMENTS, SIMULATIONS),
-        reads=(*HISTORY_TABLES, TEAMS, TEAM_NAMES, FIFA_RANKINGS),
+        # It resumes from the bookmarks that `dynamic` leaves.
+        reads=(*HISTORY_TABLES, TEAMS, TEAM_NAMES, FIFA_RANKINGS, FAMILY_TABLES["dynamic"].models),
         run=_run,
         settings=_settings,
         checks=(

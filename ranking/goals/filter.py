@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 from scipy.linalg.blas import sgemm
 
+from footballrank.ranking.bookmark import bookmark
 from footballrank.ranking.goals.evidence import FORM, OPENNESS, STRENGTH, Event, gather
 from footballrank.ranking.goals.kalman import LONG_AGO, Belief, Constants, prepare, walk
 from footballrank.ranking.goals.settings import Settings
@@ -18,9 +19,9 @@ class Filter:
     """One pass over a history, which fills `signals` and, if asked, `ratings`."""
 
     def __init__(self, history: History, settings: Settings, is_rating: bool = False) -> None:
+        self._history, self._settings = history, settings
         self._evidence = evidence = gather(history, settings)
         self._constants = Constants(*(float(getattr(settings, name)) for name in Constants._fields))
-        self._seats = settings.seats
         self._shared, self._traits = shared, traits = len(evidence.shared), len(evidence.traits)
         teams = len(evidence.confederation)
         self._belief = Belief(
@@ -37,6 +38,7 @@ class Filter:
             np.arange(shared + 2 * traits),
             np.zeros(shared + 2 * traits),
         )
+        self._held = 0
         self.signals = np.full((2, len(history)), np.nan)
         """Each match's lead, and its level."""
         self.rating_days = evidence.events[evidence.events[:, 1] == Event.RATE, 0].astype(np.int32)
@@ -44,19 +46,48 @@ class Filter:
         """Strength, goals for and goals against, each as days by teams."""
 
     def run(self, before: int = NEVER) -> Self:
-        done, end = 0, int(np.searchsorted(self._evidence.events[:, 0], before))
-        while done < end:
-            # Growing with the teams seen so far keeps even the rounding errors free of the future.
-            if (self._belief.sitter < 0).sum() < 2:
-                self._add_seats(min(_SEAT_STEP, self._seats - len(self._belief.sitter)))
-            may_grow = len(self._belief.sitter) < self._seats
-            done, held = walk(
-                self._evidence, self._constants, self._belief, done, end, may_grow, self.signals, self.ratings
-            )
-            pending = self._belief.pending[:held].T
-            if held:
-                sgemm(-1.0, pending, pending, 1.0, self._belief.covariance.T, trans_b=True, overwrite_c=True)
+        with bookmark(self._history.before(before) if before < NEVER else self._history, self._settings) as mark:
+            marked, end = map(int, np.searchsorted(self._evidence.events[:, 0], [min(mark.day, before), before]))
+            if not mark.is_set:
+                self._make_room()
+                self._walk(0, marked)
+            counts = np.array([len(self._belief.sitter), self._held])
+            mark.exchange(counts=counts)
+            self._add_seats(counts[0] - len(self._belief.sitter))
+            self._held = int(counts[1])
+            mark.exchange(**self._belief._asdict())
+        self._walk(marked, end)
+        self._apply_pending()
         return self
+
+    def _walk(self, done: int, end: int) -> None:
+        while done < end:
+            may_grow = len(self._belief.sitter) < self._settings.seats
+            done, self._held = walk(
+                self._evidence,
+                self._constants,
+                self._belief,
+                done,
+                end,
+                self._held,
+                may_grow,
+                self.signals,
+                self.ratings,
+            )
+            if done < end:
+                self._apply_pending()
+                self._make_room()
+
+    def _apply_pending(self) -> None:
+        if self._held:
+            pending = self._belief.pending[: self._held].T
+            sgemm(-1.0, pending, pending, 1.0, self._belief.covariance.T, trans_b=True, overwrite_c=True)
+            self._held = 0
+
+    def _make_room(self) -> None:
+        # Growing with the teams seen so far keeps even the rounding errors free of the future.
+        if (self._belief.sitter < 0).sum() < 2:
+            self._add_seats(min(_SEAT_STEP, self._settings.seats - len(self._belief.sitter)))
 
     def rate_covariance(self, day: int, teams: Ints, entry: int) -> Floats:
         """After `run(day)`: the covariance of the teams' log scoring rates, then of their log conceding rates.

@@ -105,13 +105,12 @@ def walk(
     belief: Belief,
     done: int,
     end: int,
+    held: int,
     may_grow: bool,
     signals: Floats,
     ratings: Floats,
 ) -> tuple[int, int]:
     """Go on until the pending rows or the seats run out. Returns the events done and the rows pending."""
-    # Numba would compile each callee again for a bare constant.
-    held: Any = np.int64(0)
     shared = len(evidence.shared)
     while done < end and held + SIGNS <= len(belief.pending):
         day, event, row = evidence.events[done, 0], evidence.events[done, 1], evidence.events[done, 2]
@@ -181,6 +180,7 @@ def _rate(
 ) -> None:
     """Every team that has played, against the average of those that still do, on neutral ground."""
     shared, traits, mean = len(evidence.shared), evidence.traits, belief.mean
+    # Numba would compile each callee again for a bare constant.
     entry: Any = np.int64(NEWCOMERS)
     strengths = openness = count = 0.0
     for team in range(len(rating)):

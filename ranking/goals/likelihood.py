@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from footballrank.ranking.bookmark import Bookmark
 from footballrank.ranking.compiled import inner_kernel, kernel
 from footballrank.ranking.history import Bools, Floats, Ints
 
@@ -33,11 +34,18 @@ Slots = NDArray[np.uint32]
 
 
 def maximise(
-    day: Ints, sides: Ints, hosted: Bools, score: Floats, ends: Ints, half_life_days: float, strength_sd: float
+    day: Ints,
+    sides: Ints,
+    hosted: Bools,
+    score: Floats,
+    ends: Ints,
+    half_life_days: float,
+    strength_sd: float,
+    mark: Bookmark,
 ) -> Floats:
     """The prior, then a fit on the results before each of `ends`, with room for one team more than has played.
 
-    Teams are numbered in order of appearance.
+    Teams are numbered in order of appearance. The fits before a bookmark that is set stay at the prior.
     """
     size = TEAMS + 2 * (int(sides.max(initial=-1)) + 2)
     slots = TEAMS + 2 * sides.astype(np.int64)
@@ -49,19 +57,23 @@ def maximise(
     prior[1] = strength_sd**-2
     prior[:, :TEAMS] = _PRIOR_MEAN, _PRIOR_PRECISION
     fits, cells = np.tile(prior[0], (len(ends) + 1, 1)), int(cell.max(initial=-1)) + 1
-    _refit(
-        day * math.log(2) / half_life_days,
-        np.column_stack([slots, hosted, cell]).astype(np.uint32),
-        sums,
-        ends.astype(np.int64),
-        prior,
-        fits[1:],
-        np.full(cells, -1),
-        np.empty((cells, 4), np.uint32),
-        np.empty((cells, 7)),
-        np.empty((cells, 2)),
-        np.vstack([prior[0], np.zeros((6, size))]),
-    )
+    problem = day * math.log(2) / half_life_days, np.column_stack([slots, hosted, cell]).astype(np.uint32), sums
+    state = {
+        "counts": np.array([0, TEAMS, 0]),
+        "row_of": np.full(cells, -1),
+        "cells": np.zeros((cells, 4), np.uint32),
+        "totals": np.zeros((cells, 7)),
+        "work": np.vstack([prior[0], np.zeros((6, size))]),
+    }
+
+    def refit(rows: slice) -> None:
+        _refit(*problem, ends[rows].astype(np.int64), prior, fits[1:][rows], np.empty((cells, 2)), *state.values())
+
+    marked = np.searchsorted(day[ends - 1], mark.day)
+    if not mark.is_set:
+        refit(slice(marked))
+    mark.exchange(**state)
+    refit(slice(marked, None))
     return fits
 
 
@@ -73,14 +85,15 @@ def _refit(
     ends: NDArray[np.int64],
     prior: Floats,
     fits: Floats,
+    means: Floats,
+    counts: NDArray[np.int64],
     row_of: NDArray[np.int64],
     cells: Slots,
     totals: Floats,
-    means: Floats,
     work: Floats,
 ) -> None:
     """The first `count` rows of `cells`, `totals` and `means` are the cells in use, and `work[0]` is the fit."""
-    count, size, start = np.int64(0), np.int64(TEAMS), 0
+    count, size, start = counts[0], counts[1], counts[2]
     for fit in range(len(ends)):
         now = age[ends[fit] - 1]
         fade = math.exp(age[start - 1] - now) if start else 1.0
@@ -115,6 +128,7 @@ def _refit(
                 break
         for slot in range(size):
             fits[fit, slot] = work[0, slot]
+    counts[0], counts[1], counts[2] = count, size, start
 
 
 @inner_kernel

@@ -40,10 +40,12 @@ def remove_margin(odds: ArrayLike, method: MarginMethod = "power") -> Floats:
         logs, power = np.log(inverse), np.ones(inverse.shape[1])
         for _ in range(30):
             total = inverse.sum(axis=0)
-            if np.abs(total - 1).max(initial=0) < 1e-12:
+            # Each match stops by itself, so that not even its last digit depends on the others.
+            is_open = np.abs(total - 1) >= 1e-12
+            if not is_open.any():
                 break
             power -= total * np.log(total) / (inverse * logs).sum(axis=0)
-            inverse = np.exp(logs * power)
+            inverse = np.where(is_open, np.exp(logs * power), inverse)
     probabilities = np.full(odds.shape, np.nan)
     probabilities[is_quoted] = (inverse / inverse.sum(axis=0)).T
     return probabilities

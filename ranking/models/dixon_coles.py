@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from footballrank.common.errors import FootballRankError
+from footballrank.ranking.bookmark import bookmark
 from footballrank.ranking.goals.evidence import regular_score
 from footballrank.ranking.goals.grids import LARGEST_MEAN, bivariate_outcomes, bivariate_poisson
 from footballrank.ranking.goals.likelihood import HOME_EDGE, LEVEL, RHO, TEAMS, maximise
@@ -43,11 +44,14 @@ class DixonColes(GoalModel):
 
     def fit(self, history: History, days: Ints) -> tuple[Floats, Ints]:
         """The fits at the end of those match days, and each team's first column in them."""
-        played = history.take(history.is_played)
+        played = history.results
         sides, teams = pd.factorize(np.column_stack([played.home, played.away]).ravel())
         ends = np.searchsorted(played.day, days, "right").astype(np.int32)
         score, hosted = regular_score(played), ~played.is_neutral
-        fits = maximise(played.day, sides.reshape(-1, 2), hosted, score, ends, self.half_life_days, self.strength_sd)
+        with bookmark(history, self) as mark:
+            fits = maximise(
+                played.day, sides.reshape(-1, 2), hosted, score, ends, self.half_life_days, self.strength_sd, mark
+            )
         # The last two columns, which stay 0, serve every team without a result.
         columns = np.full(history.team_count, TEAMS + 2 * len(teams), np.int32)
         columns[teams] = TEAMS + 2 * np.arange(len(teams))
@@ -70,7 +74,7 @@ class DixonColes(GoalModel):
         return bivariate_poisson(home, away, low_draws=-rho)
 
     def _ratings(self, history: History, days: Ints, fits: Floats, columns: Ints) -> Ratings:
-        played = history.take(history.is_played)
+        played = history.results
         last_played = np.full((len(days), history.team_count), -np.inf, np.float32)
         for side in (played.home, played.away):
             last_played[np.searchsorted(days, played.day), side] = played.day

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from footballrank.common.errors import FootballRankError
+from footballrank.ranking.bookmark import Bookmark, bookmark
 from footballrank.ranking.compiled import aligned_zeros, kernel
 from footballrank.ranking.history import Floats, History, Ints, Pool
 from footballrank.ranking.model import Forecasts, Model, Ratings, Sweep
@@ -64,6 +65,10 @@ class Mds(Model):
         return tuning_period(history)
 
     def sweep(self, history: History) -> Sweep:
+        with bookmark(history, self) as mark:
+            return self._sweep(history, mark)
+
+    def _sweep(self, history: History, mark: Bookmark) -> Sweep:
         played = history.is_played
         day, teams, score = history.day[played], sides(history)[played], history.score[played]
         days, first_row = np.unique(day, return_inverse=True)
@@ -75,7 +80,8 @@ class Mds(Model):
             end_row = np.searchsorted(days, day + span_days(self.years))
 
         values = np.full((len(days), history.team_count), np.nan)
-        for start in range(0, len(days), _BLOCK_DAYS):
+        skipped_blocks = mark.is_set * np.searchsorted(days, mark.day) // _BLOCK_DAYS
+        for start in range(skipped_blocks * _BLOCK_DAYS, len(days), _BLOCK_DAYS):
             rows = values[start : start + _BLOCK_DAYS]
             counted = slice(np.searchsorted(end_row, start, "right"), np.searchsorted(first_row, start + _BLOCK_DAYS))
             members, nodes = np.unique(teams[counted].ravel(), return_inverse=True)
@@ -91,7 +97,8 @@ class Mds(Model):
             before[history.season > day_season[np.searchsorted(days, history.day) - 1]] = np.nan
         # Half the difference of the two sides' quantiles is either one, but changes sign exactly with the sides.
         home, away = before.round(12).T
-        return Sweep(ratings, {"deviations": (ndtri(log5(home, away)) - ndtri(log5(away, home))) / 2})
+        deviations = (ndtri(log5(home, away)) - ndtri(log5(away, home))) / 2
+        return Sweep(ratings, mark.complete({"deviations": deviations}))
 
     def forecast(self, history: History, sweep: Sweep) -> Forecasts:
         deviations = sweep.signals["deviations"]

@@ -17,6 +17,7 @@ from footballrank.ranking.pagerank.rules import edge_weight, step_chance
 from footballrank.ranking.pagerank.timeline import DAY_TASK, Indices, Timeline
 
 if TYPE_CHECKING:
+    from footballrank.ranking.bookmark import Bookmark
     from footballrank.ranking.models.footballrank import FootballRank
 
 BATCH_CHANGES = 1 << 17
@@ -66,58 +67,78 @@ class _Graph(NamedTuple):
     is_touched: Bools
 
 
+_LASTING = ("latest", "earlier", "meetings", "earned", "weight", "flow", "out", "played", "is_member")
+
+
 def first_flows(timeline: Timeline) -> Floats:
     """Those of an empty graph: every node has a mass of 1, and steps to the sink."""
     return (np.arange(len(timeline.edge_source)) < 2 * len(timeline.node_team)).astype(np.float64)
 
 
-def stream_changes(model: FootballRank, timeline: Timeline, with_masses: bool) -> Iterator[Changes]:
-    """In batches, to bound memory. Each overwrites the one before.
+class ChangeStream:
+    """With masses, a match changes one flow and one mass rather than every step of a row.
 
-    With masses, a match changes one flow and one mass rather than every step of a row. Without, every mass stays 1,
-    as it always does in `equality`.
+    Without, every mass stays 1, as it always does in `equality`.
     """
-    is_equality = model.graph == "equality"
-    rules = _Rules(model.min_matches, model.graph == "knowing", is_equality, with_masses and not is_equality)
-    nodes, edges, tasks = len(timeline.node_team), len(timeline.edge_source), len(timeline.task_edge)
-    degree = np.bincount(timeline.edge_source)
-    link_start = (np.cumsum(degree) - degree).astype(np.uint32)
-    graph = _Graph(
-        latest=np.full(edges // 2, -1, np.int32),
-        earlier=np.empty(len(timeline.result_day), np.int32),
-        meetings=np.zeros(edges // 2, np.int32),
-        earned=np.zeros(edges),
-        weight=np.zeros(edges),
-        flow=first_flows(timeline),
-        out=np.zeros(nodes),
-        played=np.zeros(nodes, np.int32),
-        is_member=np.zeros(nodes, bool),
-        links=np.empty(edges, np.uint32),
-        link_start=link_start,
-        link_end=link_start.copy(),
-        touched=np.empty(nodes, np.uint32),
-        is_touched=np.zeros(nodes, bool),
-    )
-    room = BATCH_CHANGES + edges
-    changes = Changes(
-        0,
-        np.zeros(tasks + 1, np.uint32),
-        np.empty(room, np.uint32),
-        np.empty(room),
-        np.empty((len(timeline.days), nodes), bool),
-    )
-    while changes.first < tasks:
-        done = _fill(timeline, graph, changes, rules)
-        yield changes._replace(start=changes.start[: done + 1])
-        changes = changes._replace(first=changes.first + done)
+
+    def __init__(self, model: FootballRank, timeline: Timeline, with_masses: bool) -> None:
+        is_equality = model.graph == "equality"
+        self._timeline = timeline
+        self._rules = _Rules(model.min_matches, model.graph == "knowing", is_equality, with_masses and not is_equality)
+        nodes, edges, tasks = len(timeline.node_team), len(timeline.edge_source), len(timeline.task_edge)
+        degree = np.bincount(timeline.edge_source)
+        link_start = (np.cumsum(degree) - degree).astype(np.uint32)
+        self._graph = _Graph(
+            latest=np.full(edges // 2, -1, np.int32),
+            earlier=np.empty(len(timeline.result_day), np.int32),
+            meetings=np.zeros(edges // 2, np.int32),
+            earned=np.zeros(edges),
+            weight=np.zeros(edges),
+            flow=first_flows(timeline),
+            out=np.zeros(nodes),
+            played=np.zeros(nodes, np.int32),
+            is_member=np.zeros(nodes, bool),
+            links=np.empty(edges, np.uint32),
+            link_start=link_start,
+            link_end=link_start.copy(),
+            touched=np.empty(nodes, np.uint32),
+            is_touched=np.zeros(nodes, bool),
+        )
+        room = BATCH_CHANGES + edges
+        self._changes = Changes(
+            0,
+            np.zeros(tasks + 1, np.uint32),
+            np.empty(room, np.uint32),
+            np.empty(room),
+            np.empty((len(timeline.days), nodes), bool),
+        )
+
+    def batches(self, first: int, end: int) -> Iterator[Changes]:
+        """Of the tasks from `first`, where the graph stands, to `end`. To bound memory, each overwrites the last."""
+        while first < end:
+            changes = self._changes._replace(first=first)
+            done = _fill(self._timeline, self._graph, changes, self._rules, end)
+            yield changes._replace(start=changes.start[: done + 1])
+            first += done
+
+    def exchange(self, mark: Bookmark) -> None:
+        graph = self._graph
+        # The room for a node's links depends on later matches, so they are kept without gaps.
+        counts = (graph.link_end - graph.link_start).astype(np.int64)
+        mark.exchange(link_counts=counts, **{name: getattr(graph, name) for name in _LASTING})
+        graph.link_end[:] = graph.link_start + counts
+        places = np.arange(counts.sum()) + np.repeat(graph.link_end - counts.cumsum(), counts)
+        links = graph.links[places]
+        mark.exchange(links=links)
+        graph.links[places] = links
 
 
 @kernel
-def _fill(timeline: Timeline, graph: _Graph, changes: Changes, rules: _Rules) -> int:
+def _fill(timeline: Timeline, graph: _Graph, changes: Changes, rules: _Rules, end: int) -> int:
     """Do tasks until the batch is full, and return how many."""
     source, is_member, is_knowing = timeline.edge_source, graph.is_member, rules.is_knowing
     task, used = changes.first, 0
-    while task < len(timeline.task_edge) and used < BATCH_CHANGES:
+    while task < end and used < BATCH_CHANGES:
         trial, row = timeline.task_edge[task], timeline.task_row[task]
         if trial == DAY_TASK:
             count = _move_to_day(timeline, graph, row, rules.min_matches, is_knowing)

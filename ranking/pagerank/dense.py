@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from footballrank.ranking.bookmark import State
 from footballrank.ranking.compiled import aligned_zeros, inner_kernel, kernel
 from footballrank.ranking.history import Bools, Floats, Ints
 from footballrank.ranking.pagerank.changes import Changes, first_flows, is_listed_whole
@@ -61,6 +62,12 @@ class Inverse(NamedTuple):
     """Change -1, the last entry here and in the next two, shifts nothing and leads to itself."""
     shift: Floats
     target: Indices
+
+    @property
+    def lasting(self) -> State:
+        """What carries over from one task to the next."""
+        names = ("flow", "values", "sums", "slot", "is_taken", "counts", "block", "waiting_rows")
+        return {f"inverse_{name}": getattr(self, name) for name in names}
 
 
 def empty_inverse(timeline: Timeline, damping: float, most_changes: int) -> Inverse:

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.plain_footballrank import PlainFootballRank
+from support.resuming import assert_resumes
 
 from footballrank.common.vocabulary import CompetitionType
 from footballrank.demo.world import simulate_matches
@@ -86,6 +87,20 @@ def test_any_small_history_agrees_on_every_day_and_match(most_slots, rows, model
 
 
 @pytest.mark.parametrize("most_slots", [dense.MOST_SLOTS, 8], ids=["dense", "sparse"])
+@settings(max_examples=60)
+@given(matches, matches, matches, variants)
+def test_any_small_history_resumes_whatever_followed_its_settled_day(most_slots, settled, recent, replaced, model):
+    everyone = [(-60, home, away, 1, 0, False, "other") for home, away in ("AB", "BA", "CD", "DC")]
+    everyone += [(300, *pair, 1, 0, False, "other") for one in "EFGHIJ" for pair in (("A", one), (one, "B"))]
+    earlier, history = (
+        history_of([*everyone, *((day - 91, *match) for day, *match in settled), *rows]) for rows in (replaced, recent)
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(dense, "MOST_SLOTS", most_slots)
+        assert assert_resumes(earlier, history, model, [replace(model, predictor="wpd")])
+
+
+@pytest.mark.parametrize("most_slots", [dense.MOST_SLOTS, 8], ids=["dense", "sparse"])
 @pytest.mark.parametrize("graph", GRAPHS)
 def test_unbeaten_teams_islands_and_a_window_that_empties(graph, most_slots):
     unbeaten = [(day, "A", other, 1, 0) for day, other in enumerate("BCDB")]
@@ -157,7 +172,8 @@ def test_every_pairing_long_after_the_last_result(graph):
     assert result.ratings.days[-1] <= history.last_day
     assert not np.isnan(result.signals["home_rise"][len(played) :]).any()
     assert_agrees(model, history, result, [history.last_day], range(len(played), len(history), 211))
-    assert len(list(changes.stream_changes(model, sweep.lay_out(model, history)[0], with_masses=False))) > 1
+    timeline, _ = sweep.lay_out(model, history)
+    assert len(list(changes.ChangeStream(model, timeline, False).batches(0, len(timeline.task_edge)))) > 1
 
 
 def test_ratings_have_a_row_only_when_the_graph_changes():

@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 import signal
 import socket
 import subprocess
@@ -45,10 +46,11 @@ def test_a_refresh_killed_at_any_point_leaves_a_whole_warehouse_and_the_next_one
 
 def test_ctrl_c_ends_a_refresh_without_a_traceback(own_home):
     own_home.warehouse_path.unlink()
+    shutil.rmtree(own_home.path / "bookmarks")
     in_the_foreground = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     command = site.command(own_home, "refresh", "--offline")
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=in_the_foreground) as process:
-        while not (own_home.path / ".draft/warehouse.duckdb.wal").exists() and process.poll() is None:
+        while not (own_home.path / "bookmarks").exists() and process.poll() is None:
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)
         assert (process.communicate()[1], process.returncode) == ("", 130)
@@ -118,7 +120,8 @@ def test_a_disk_that_takes_no_more_gives_one_line(own_home, pages, mirror):
     assert own_home.status().set_index("source").loc["leagues", "state"] == "unpublished"
 
 
-def test_a_failed_blocking_check_publishes_nothing(own_home, monkeypatch):
+@pytest.mark.parametrize("change", ["a variant", "a result"])
+def test_a_failed_blocking_check_publishes_nothing(own_home, pages, mirror, monkeypatch, change):
     before = site.contents(own_home)
     fill_spans = standings._fill_spans
 
@@ -128,10 +131,13 @@ def test_a_failed_blocking_check_publishes_nothing(own_home, monkeypatch):
         return count
 
     monkeypatch.setattr(standings, "_fill_spans", inflated)
-    with (own_home.path / "footballrank.toml").open("a") as file:
-        file.write('[models.mine]\nbase = "footballrank.normal.neutral.prd"\nwin = 4\n')
+    if change == "a result":
+        site.change_newest_results(pages)
+    else:
+        with (own_home.path / "footballrank.toml").open("a") as file:
+            file.write('[models.mine]\nbase = "footballrank.normal.neutral.prd"\nwin = 4\n')
     with pytest.raises(FootballRankError, match=r"Nothing was published.*ratings_sum_to_1"):
-        own_home.refresh(offline=True)
+        own_home.refresh(mirror=mirror)
     assert site.contents(own_home) == before
 
 

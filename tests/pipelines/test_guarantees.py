@@ -59,6 +59,29 @@ def test_an_incremental_refresh_equals_a_cold_build_and_redoes_one_pool(own_home
     assert "-> 9" in corrected.detail
 
 
+@pytest.mark.parametrize("bookmarks", ["kept", "damaged"])
+def test_a_new_match_day_replaces_only_recent_rows_and_equals_a_cold_build(
+    own_home, small_home, pages, mirror, bookmarks
+):
+    ids = "SELECT pool, model, series_id, forecast_id FROM models ORDER BY ALL"
+    whole = dict(pages)
+    site.change_newest_results(pages)
+    own_home.refresh(mirror=mirror)
+    assert own_home.sql(ids).equals(small_home.sql(ids))
+    changed, expected = site.contents(own_home), site.contents(small_home)
+    assert changed["out.footballrank_ratings"] != expected["out.footballrank_ratings"]
+
+    paths = sorted(own_home.path.glob("bookmarks/*"))
+    for number, path in enumerate(paths if bookmarks == "damaged" else ()):
+        content = path.read_bytes()
+        path.write_bytes([b"", content[:-100], content[:300] + b"\xff" * 8 + content[308:]][number % 3])
+    written = [path.stat().st_mtime_ns for path in paths]
+    pages.update(whole)
+    own_home.refresh(mirror=mirror)
+    assert site.contents(own_home) == expected
+    assert (written == [path.stat().st_mtime_ns for path in paths]) == (bookmarks == "kept")
+
+
 def test_a_failing_source_keeps_its_data_while_the_others_update(own_home, pages, mirror):
     count = "SELECT count(*) FROM raw.internationals"
     rows, nines = own_home.sql(count).iloc[0, 0], own_home.sql(NINE_GOALS).iloc[0, 0]
@@ -97,8 +120,7 @@ def test_upstream_corrections_end_in_a_cold_build_with_stable_ids(real_home, ser
     china_before = home.sql(china)
     home.refresh(mirror=serve_sources())
 
-    hashes = f"SELECT name, row_count, content_hash FROM meta.tables WHERE name NOT IN {site.TIMED_TABLES} ORDER BY 1"
-    assert home.sql(hashes).equals(real_home.sql(hashes))
+    assert site.contents(home) == site.contents(real_home)
     later = set(home.sql(ids).itertuples(index=False))
     assert len(china_before) == 1
     assert home.sql(china).equals(china_before)

@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from support.resuming import Shelf, assert_resumes
 
 from footballrank.demo.world import simulate_matches
 from footballrank.ranking.engine import by_series
@@ -101,7 +102,7 @@ def test_scrambling_the_future_changes_no_forecast_and_no_earlier_ranking(kind, 
         for name, model in models.items():
             one, two = model.forecast(history, sweep), model.forecast(other, other_sweep)
             np.testing.assert_array_equal(one.pick[:known], two.pick[:known], name)
-            np.testing.assert_allclose(one.probabilities[:known], two.probabilities[:known], atol=1e-9, err_msg=name)
+            np.testing.assert_array_equal(one.probabilities[:known], two.probabilities[:known], name)
 
 
 @pytest.mark.parametrize(("kind", "family"), CASES)
@@ -126,6 +127,42 @@ def test_forecasts_are_probabilities_and_mirror_on_neutral_ground(kind, family):
                 atol=1e-9,
                 err_msg=name,
             )
+
+
+def with_postponements(history):
+    score = history.score.copy()
+    score[::37] = np.nan
+    return replace(history, score=score)
+
+
+@pytest.mark.parametrize(("kind", "family"), CASES)
+def test_a_resumed_sweep_gives_the_numbers_of_a_whole_one(kind, family):
+    history = with_postponements(world(kind))
+    earlier = scrambled(history, history.settled_day, False).take(slice(-3))
+    every_pairing = history.with_fixtures(history.last_day - 365, *np.nonzero(~np.eye(9, dtype=bool)), True)
+    for series, models in by_series(family_models(family, history.pool)).items():
+        for later in (history, every_pairing):
+            has_resumed = assert_resumes(earlier, later, series, models.values())
+            assert has_resumed == (family in ("footballrank", "mds", "dynamic", "dixon_coles"))
+
+
+@pytest.mark.parametrize("part", ["score", "feeder", "fifa"])
+def test_a_change_to_the_settled_past_spoils_a_bookmark(part):
+    history = world("league" if part == "feeder" else "international")
+    other = scrambled(history, history.settled_day - 100, False)
+    earlier = replace(history, **{part: history.score[:, ::-1].copy() if part == "score" else getattr(other, part)})
+    model = family_models("dynamic", history.pool)["dynamic"]
+    assert not assert_resumes(earlier, history, model, [model])
+
+
+@pytest.mark.parametrize("days_back", [-1, 0, 200, 1000])
+def test_the_uncertainty_of_strengths_is_the_same_with_a_bookmark(days_back):
+    history, teams = world("league"), np.arange(9, dtype=np.int32)
+    model, shelved = family_models("dynamic", history.pool)["dynamic"], history.with_shelf(Shelf())
+    model.sweep(shelved)
+    day = int(history.day[-1]) - days_back
+    np.testing.assert_array_equal(*(model.strength_covariance(one, day, teams) for one in (shelved, history)))
+    assert shelved.shelf.takings or days_back > 0
 
 
 def test_footballrank_has_90_league_and_60_international_variants():

@@ -8,7 +8,7 @@ from datetime import date
 import footballrank
 from footballrank.demo.nations import MIN_NATIONS
 from footballrank.demo.pages import simulate_world
-from footballrank.spiders import leagues
+from footballrank.spiders import internationals, leagues
 
 WORLD = simulate_world(3, date.today(), date.today().year - 3, nations=MIN_NATIONS, leagues=2, clubs=6)
 # These hold the time of a fetch or of a forecast.
@@ -33,7 +33,7 @@ def contents(home):
                WHERE schema_name IN ('raw', 'core', 'out')"""
         ).fetchall()
         return {
-            name: connection.execute(f"SELECT count(*), sum(hash(t::VARCHAR)) FROM {name} t").fetchall()
+            name: connection.execute(f"SELECT count(*), sum(hash(hash(t))) FROM {name} t").fetchall()
             for (name,) in names
             if name not in TIMED_TABLES
         }
@@ -46,6 +46,16 @@ def correct_a_score(pages, pool="premier-league"):
     cells = first.split(",")
     cells[header.split(",").index("FTHG")] = "9"
     pages[url] = "\n".join([header, ",".join(cells), *rest]).encode()
+
+
+def change_newest_results(pages):
+    """Give 9 home goals to the last result of the premier league, and to the last friendly."""
+    season = max(url for url in pages if url.startswith(f"{leagues.SITE}/premier-league/season-"))
+    for url, column, word in ((season, "FTHG", ""), (internationals.RESULTS, "home_score", ",Friendly,")):
+        rows = [line.split(",") for line in pages[url].decode().splitlines()]
+        place = rows[0].index(column)
+        [row for row in rows if row[place].isdigit() and word in ",".join(row)][-1][place] = "9"
+        pages[url] = "\n".join(map(",".join, rows)).encode()
 
 
 def command(home, *arguments):

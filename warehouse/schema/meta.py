@@ -14,7 +14,9 @@ TABLES = Table(
         Column("name", "VARCHAR", "The asset."),
         Column("input_fingerprint", "VARCHAR", "A hash of the tables, settings and code that it was built from."),
         *_RUN,
-        Column("content_hash", "VARCHAR", "A hash of its rows."),
+        Column(
+            "content_hash", "VARCHAR", "A hash of its rows. Empty for ratings and forecasts, which their ids stand for."
+        ),
         Column("row_count", "BIGINT", "How many there are."),
         Column("preview", "VARCHAR", "The first few, as Markdown."),
         Column("violations", "MAP(VARCHAR, BIGINT)", "For each check, the number of rows that break it."),
@@ -25,6 +27,11 @@ TABLES = Table(
 COMPUTATIONS = Table(
     "meta.computations",
     "The run that computed a model's ratings and forecasts.",
-    (Column("forecast_id", "BIGINT", "The forecasts."), *_RUN),
+    (
+        Column("forecast_id", "BIGINT", "The forecasts."),
+        *_RUN,
+        Column("checked_series_id", "BIGINT", "The ratings behind them, which have passed their checks."),
+        Column("history_fingerprint", "VARCHAR", "The pool's `input_fingerprint` at the time."),
+    ),
     key=("forecast_id",),
 )

@@ -8,10 +8,12 @@ _RESULT = tuple(
     f"core.matches.{name}" for name in ("match_date", "home_id", "away_id", "home_score", "away_score", "is_neutral")
 )
 _INPUT = ("core.ranked_pools.input_fingerprint",)
-_SERIES_ID = Column("series_id", "BIGINT", "A hash of the inputs, code and parameters behind the ratings.", _INPUT)
-_FORECAST_ID = Column(
-    "forecast_id", "BIGINT", "A hash of the inputs, code and parameters behind the forecasts.", _INPUT
-)
+_ID = "A hash of the code and parameters behind the {}, and of the pool's inputs before `settled_on`."
+_SERIES_ID = Column("series_id", "BIGINT", _ID.format("ratings"), _INPUT)
+_FORECAST_ID = Column("forecast_id", "BIGINT", _ID.format("forecasts"), _INPUT)
+HISTORY_FINGERPRINT = Column("history_fingerprint", "VARCHAR", "The pool's `input_fingerprint` at the time.", _INPUT)
+NOT_CURRENT = "(forecast_id, history_fingerprint) NOT IN (SELECT (forecast_id, history_fingerprint) FROM models)"
+"""The rows that were made from forecasts which have since changed or gone."""
 
 MODEL_COLUMNS = (
     Column("pool", "VARCHAR", "The pool.", ("core.ranked_pools.pool",)),
@@ -26,6 +28,8 @@ MODEL_COLUMNS = (
     Column("code_version", "VARCHAR", "A hash of the code that computes it."),
     _SERIES_ID,
     _FORECAST_ID,
+    Column("settled_on", "DATE", "A new match day recomputes from this day on.", ("core.ranked_pools.last_result",)),
+    HISTORY_FINGERPRINT,
 )
 _RATING_COLUMNS = (
     _SERIES_ID,
@@ -87,6 +91,7 @@ ACCURACY = Table(
         Column("rps", "DOUBLE", "Mean ranked probability score. Lower is better.", _CHANCES + _SCORE),
         Column("log_loss", "DOUBLE", "Mean log loss. Lower is better.", _CHANCES + _SCORE),
         Column("brier", "DOUBLE", "Mean Brier score, summed over outcomes. Lower is better.", _CHANCES + _SCORE),
+        HISTORY_FINGERPRINT,
     ),
     key=("forecast_id", "period", "competition_type"),
 )

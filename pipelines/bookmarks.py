@@ -1,0 +1,48 @@
+"""The files from which sweeps resume. They only save time: one that is missing or damaged is made again."""
+
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from footballrank.home import Home
+from footballrank.pipelines.fingerprint import code_version, fingerprint
+from footballrank.ranking.bookmark import State
+from footballrank.ranking.history import History
+from footballrank.ranking.registry import FAMILIES, family_module
+
+
+def resuming(home: Home, history: History, *, may_take: bool = True, may_put: bool = False) -> History:
+    """For when only the ratings and forecasts from the history's settled day on are wanted."""
+    return history.with_shelf(_Files(home.path / "bookmarks", history.pool.name, may_take, may_put))
+
+
+@dataclass(frozen=True)
+class _Files:
+    folder: Path
+    pool: str
+    may_take: bool
+    may_put: bool
+
+    def take(self, sweep: str, past: str) -> State | None:
+        if not self.may_take:
+            return None
+        try:
+            # A zip file checks each array against its CRC.
+            with self._path(sweep).open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
+                return dict(arrays) if arrays["version"] == _version(past) else None
+        except (OSError, EOFError, KeyError, ValueError, NotImplementedError, zipfile.BadZipFile):
+            return None
+
+    def put(self, sweep: str, past: str, state: State) -> None:
+        if self.may_put:
+            self.folder.mkdir(exist_ok=True)
+            np.savez(self._path(sweep), allow_pickle=False, version=_version(past), **state)
+
+    def _path(self, sweep: str) -> Path:
+        return self.folder / f"{fingerprint(self.pool, sweep)}.npz"
+
+
+def _version(past: str) -> str:
+    return fingerprint(past, [code_version(family_module(family)) for family in FAMILIES])
