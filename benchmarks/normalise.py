@@ -18,7 +18,7 @@ SEASONS, CLUBS = 120, 60
 def seconds(pools: int) -> tuple[int, float]:
     connection = duckdb.connect(config={"threads": 1})
     connection.execute("CREATE SCHEMA raw; CREATE SCHEMA core")
-    for table in RAW_TABLES.values():
+    for table in (*RAW_TABLES.values(), *STEPS[0].writes):
         connection.execute(table.ddl)
     for seed, pool in enumerate(list(LEAGUES)[-pools:]):
         connection.register("simulated", simulate_matches(seed, CLUBS, SEASONS, first_year=1900).matches)

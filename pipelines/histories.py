@@ -1,50 +1,67 @@
 """From the warehouse's tables to the arrays that models take."""
 
+from threading import Lock
+
 import numpy as np
-import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from footballrank.common.errors import unknown
 from footballrank.common.vocabulary import INTERNATIONAL
 from footballrank.ranking.history import FifaReleases, History, Pool, Teams, to_days
 
-# Every model family asks for the same histories, and the fingerprint says when one is still current.
-_latest: dict[str, History] = {}
+# Many steps ask for the same pools, some at once. The fingerprint beside a history says whether it is still current.
+_latest: dict[str, tuple[str, History]] = {}
+_reading: dict[str, Lock] = {}
+
+_MATCHES = """
+    SELECT m.* EXCLUDE (pool, kickoff_utc, round, group_name, home_id, away_id, status, stadium, city, country,
+        bookmaker, host_method), home.team AS home_team, away.team AS away_team
+    FROM core.ranked_matches r JOIN core.matches m USING (pool, match_id)
+    JOIN core.teams home ON home.team_id = home_id JOIN core.teams away ON away.team_id = away_id
+    WHERE pool = ? ORDER BY match_number
+"""
+_TEAMS = "SELECT t.* FROM core.ranked_teams JOIN core.teams t USING (team_id) WHERE pool = ? ORDER BY team_number"
+_KIND = "SELECT is_national, is_football FROM core.pools WHERE pool = ?"
+_FEEDER = "SELECT min(pool) FROM core.pools SEMI JOIN core.ranked_teams USING (pool) WHERE parent_pool = ?"
 
 
 def load_history(connection: DuckDBPyConnection, pool: str) -> History:
+    """Reads the pool unless this process already has it. Callers share the arrays, and must not write to them."""
     fingerprints = dict(connection.execute("SELECT pool, input_fingerprint FROM core.ranked_pools").fetchall())
     if pool not in fingerprints:
         raise unknown("pool", pool, fingerprints)
-    if pool in _latest and _latest[pool].fingerprint == fingerprints[pool]:
-        return _latest[pool]
-    return read_history(connection, pool)
+    with _reading.setdefault(pool, Lock()):
+        if pool not in _latest or _latest[pool][0] != fingerprints[pool]:
+            _latest[pool] = fingerprints[pool], _read_with_feeder(connection, pool)
+        return _latest[pool][1]
 
 
-def read_history(connection: DuckDBPyConnection, pool: str, with_feeder: bool = True) -> History:
-    def frame(query: str) -> pd.DataFrame:
-        return connection.execute(query, [pool]).df()
+def renew_history(connection: DuckDBPyConnection, pool: str) -> History:
+    """Reads a pool whose fingerprint is not in `core.ranked_pools` yet, and keeps it for `load_history`."""
+    with _reading.setdefault(pool, Lock()):
+        history = _read_with_feeder(connection, pool)
+        _latest[pool] = history.fingerprint, history
+        return history
 
-    matches = frame(
-        """SELECT m.*, home.team AS home_team, away.team AS away_team
-           FROM core.ranked_matches r JOIN core.matches m USING (pool, match_id)
-           JOIN core.teams home ON home.team_id = home_id JOIN core.teams away ON away.team_id = away_id
-           WHERE pool = ? ORDER BY match_number"""
+
+def _read_with_feeder(connection: DuckDBPyConnection, pool: str) -> History:
+    [(below,)] = connection.execute(_FEEDER, [pool]).fetchall()
+    return _read(connection, pool, _read(connection, below, None) if below else None)
+
+
+def _read(connection: DuckDBPyConnection, pool: str, feeder: History | None) -> History:
+    matches, teams = (
+        connection.sql(query, params=[pool]).to_arrow_table().to_pandas(date_as_object=False)
+        for query in (_MATCHES, _TEAMS)
     )
-    teams = frame(
-        """SELECT t.* FROM core.ranked_teams JOIN core.teams t USING (team_id) WHERE pool = ? ORDER BY team_number"""
-    )
-    [kind] = frame("SELECT is_national, is_football FROM core.pools WHERE pool = ?").to_dict("records")
-    below = frame(
-        "SELECT pool FROM core.pools SEMI JOIN core.ranked_matches USING (pool) WHERE parent_pool = ? ORDER BY 1"
-    )
+    [(is_national, is_football)] = connection.execute(_KIND, [pool]).fetchall()
 
     def texts(name: str) -> np.ndarray:
-        return teams[name].astype("str").fillna("").to_numpy(object)
+        return teams[name].fillna("").to_numpy(object)
 
-    history = History.from_frame(
+    return History.from_frame(
         matches,
-        Pool(pool, **kind, has_odds=bool(matches["home_odds"].notna().any())),
+        Pool(pool, is_national, is_football, has_odds=bool(matches["home_odds"].notna().any())),
         Teams(
             texts("team_id"),
             texts("team"),
@@ -52,23 +69,23 @@ def read_history(connection: DuckDBPyConnection, pool: str, with_feeder: bool = 
             to_days(teams["dissolved_on"]),
             texts("successor_id"),
         ),
-        _fifa_releases(connection, teams["team_id"]) if pool == INTERNATIONAL else None,
-        read_history(connection, below["pool"][0], with_feeder=False) if with_feeder and len(below) else None,
+        _fifa_releases(connection, len(teams)) if pool == INTERNATIONAL else None,
+        feeder,
     )
-    if with_feeder:
-        _latest[pool] = history
-    return history
 
 
-def _fifa_releases(connection: DuckDBPyConnection, team_ids: pd.Series) -> FifaReleases | None:
-    rows = connection.execute("SELECT release_date, team_id, rank, points FROM core.fifa_rankings").df()
-    if rows.empty:
+def _fifa_releases(connection: DuckDBPyConnection, team_count: int) -> FifaReleases | None:
+    rows = connection.execute(
+        """SELECT (release_date - DATE '1970-01-01')::INTEGER AS day, team_number,
+            coalesce(rank::DOUBLE, 'NaN') AS rank, coalesce(points, 'NaN') AS points
+        FROM core.fifa_rankings LEFT JOIN (FROM core.ranked_teams WHERE pool = ?) USING (team_id)""",
+        [INTERNATIONAL],
+    ).fetchnumpy()
+    days, release = np.unique(rows["day"], return_inverse=True)
+    if not len(days):
         return None
-    rank, points = (
-        rows.pivot(index="release_date", columns="team_id", values=name).reindex(columns=team_ids)
-        for name in ("rank", "points")
-    )
-    return FifaReleases(
-        to_days(rank.index.to_series()),
-        *(np.ascontiguousarray(table.astype(float).to_numpy()) for table in (rank, points)),
-    )
+    has_played = ~np.ma.getmaskarray(rows["team_number"])
+    tables = np.full((2, len(days), team_count), np.nan)
+    for table, name in zip(tables, ("rank", "points"), strict=True):
+        table[release[has_played], rows["team_number"][has_played]] = rows[name][has_played]
+    return FifaReleases(days, *tables)

@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from footballrank.common.leagues import LEAGUES
+from footballrank.pipelines.fingerprint import code_version, fingerprint
 from footballrank.pipelines.step import Check, Step
 from footballrank.pipelines.steps.raw import RAW_TABLES, REPORT_TABLES
+from footballrank.warehouse.schema.parts import MERGED_PARTS
 from footballrank.warehouse.schema.results import COMPETITIONS, CONFLICTS, MATCH_REPORTS, OVERRIDES, RESULTS, SET_ASIDE
 from footballrank.warehouse.schema.teams import ALIAS_PROPOSALS, FIFA_RANKINGS, POOLS, TEAM_NAMES, TEAMS
 
@@ -67,7 +69,8 @@ def _run(home: Home, connection: DuckDBPyConnection) -> None:
     from footballrank.warehouse.normalise.run import normalise
 
     overrides = read_overrides(home.path / _OVERRIDES_FILE)
-    normalise(connection, REPORT_TABLES, RAW_TABLES["fifa-ranking"], home.config.aliases, overrides)
+    version = fingerprint(code_version(__name__), _settings(home))
+    normalise(connection, REPORT_TABLES, RAW_TABLES["fifa-ranking"], home.config.aliases, overrides, version)
 
 
 def _settings(home: Home) -> object:
@@ -81,7 +84,7 @@ STEPS = (
         "core",
         (
             *(POOLS, TEAMS, TEAM_NAMES, ALIAS_PROPOSALS, FIFA_RANKINGS),
-            *(RESULTS, COMPETITIONS, MATCH_REPORTS, CONFLICTS, SET_ASIDE, OVERRIDES),
+            *(RESULTS, COMPETITIONS, MATCH_REPORTS, CONFLICTS, SET_ASIDE, OVERRIDES, MERGED_PARTS),
         ),
         tuple(RAW_TABLES.values()),
         _run,

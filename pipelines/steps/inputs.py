@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from footballrank.common.vocabulary import INTERNATIONAL
+from footballrank.pipelines.fingerprint import code_version
 from footballrank.pipelines.step import Step
-from footballrank.warehouse.load import replace
+from footballrank.warehouse.load import append, replace
+from footballrank.warehouse.parts import ROWS_HASH, Parts, is_among
 from footballrank.warehouse.schema.inputs import CALENDAR, RANKED_MATCHES, RANKED_POOLS, RANKED_TEAMS
 from footballrank.warehouse.schema.matches import MATCHES
+from footballrank.warehouse.schema.parts import NUMBERED_PARTS
 from footballrank.warehouse.schema.teams import FIFA_RANKINGS, POOLS, TEAMS
 
 if TYPE_CHECKING:
@@ -17,7 +21,7 @@ if TYPE_CHECKING:
 
 _MATCHES = """
     WITH usable AS (
-        SELECT m.* FROM core.matches m
+        SELECT pool, match_date, match_id, home_score FROM core.matches m
         JOIN core.teams home ON home.team_id = home_id JOIN core.teams away ON away.team_id = away_id
         WHERE home.is_ranked AND away.is_ranked
           AND if(home_score IS NULL, status = 'scheduled', status IN ('finished', 'awarded'))
@@ -39,33 +43,52 @@ _CALENDAR = """
     FROM core.ranked_pools
 """
 
+# A pool's history is made from its own rows and from those of the division below.
+_INPUTS = f"""
+    WITH hashes AS (
+        SELECT pool, 'matches' AS kind, {ROWS_HASH} AS rows_hash FROM core.matches GROUP BY pool
+        UNION ALL SELECT pool, 'pool', {ROWS_HASH} FROM core.pools GROUP BY pool
+        UNION ALL SELECT pool, 'teams', {ROWS_HASH}
+            FROM (SELECT pool, teams.* FROM core.ranked_teams JOIN core.teams USING (team_id)) GROUP BY pool
+        UNION ALL SELECT '{INTERNATIONAL}', 'releases', {ROWS_HASH} FROM core.fifa_rankings
+    )
+    SELECT part, list(rows_hash ORDER BY pool, kind)
+    FROM (SELECT unnest([pool, parent_pool]) AS part, pool FROM core.pools) JOIN hashes USING (pool)
+    WHERE part IN (SELECT pool FROM core.ranked_teams) GROUP BY part
+"""
+
 
 def _run(home: Home, connection: DuckDBPyConnection) -> None:
-    import pandas as pd
-
-    from footballrank.pipelines.histories import read_history
-    from footballrank.ranking.history import to_date
+    import pyarrow as pa
 
     replace(connection, RANKED_MATCHES, _MATCHES)
     replace(connection, RANKED_TEAMS, _TEAMS)
-    pools = []
-    for (pool,) in connection.execute("SELECT DISTINCT pool FROM core.ranked_matches ORDER BY 1").fetchall():
-        history = read_history(connection, pool)
-        result_days = history.day[history.is_played]
-        pools.append(
-            {
-                "pool": pool,
-                "is_national": history.pool.is_national,
-                "is_football": history.pool.is_football,
-                "has_odds": history.pool.has_odds,
-                "first_result": to_date(result_days[0]),
-                "last_result": to_date(result_days[-1]),
-                "last_ranking": to_date(history.last_day),
-                "input_fingerprint": history.fingerprint,
-            }
-        )
-    replace(connection, RANKED_POOLS, pd.DataFrame(pools))
+    inputs = dict(connection.execute(_INPUTS).fetchall())
+    parts = Parts(connection, NUMBERED_PARTS, inputs, code_version(__name__))
+    connection.execute(f"DELETE FROM core.ranked_pools WHERE NOT {is_among('pool', parts.kept)}")
+    changed = [_describe(connection, pool) for pool in inputs.keys() - parts.kept]
+    append(connection, RANKED_POOLS, pa.Table.from_pylist(changed))
+    connection.execute("CREATE OR REPLACE TABLE core.ranked_pools AS FROM core.ranked_pools ORDER BY pool")
     replace(connection, CALENDAR, _CALENDAR)
+    parts.record()
+
+
+def _describe(connection: DuckDBPyConnection, pool: str) -> dict[str, object]:
+    from footballrank.pipelines.histories import renew_history
+    from footballrank.ranking.history import to_date
+
+    history = renew_history(connection, pool)
+    result_days = history.day[history.is_played]
+    return {
+        "pool": pool,
+        "is_national": history.pool.is_national,
+        "is_football": history.pool.is_football,
+        "has_odds": history.pool.has_odds,
+        "first_result": to_date(result_days[0]),
+        "last_result": to_date(result_days[-1]),
+        "last_ranking": to_date(history.last_day),
+        "input_fingerprint": history.fingerprint,
+    }
 
 
 HISTORY_TABLES = (RANKED_POOLS, RANKED_MATCHES, RANKED_TEAMS, MATCHES)
@@ -75,7 +98,7 @@ STEPS = (
     Step(
         "number_inputs",
         "core",
-        writes=(RANKED_POOLS, RANKED_MATCHES, RANKED_TEAMS, CALENDAR),
+        writes=(RANKED_POOLS, RANKED_MATCHES, RANKED_TEAMS, CALENDAR, NUMBERED_PARTS),
         reads=(MATCHES, TEAMS, POOLS, FIFA_RANKINGS),
         run=_run,
     ),

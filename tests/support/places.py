@@ -19,6 +19,8 @@ def result(home, away, city=None, country=None, day="2010-06-01", **columns):
 def empty_core():
     connection = duckdb.connect()
     connection.execute("CREATE SCHEMA core")
+    for table in STEPS[0].writes:
+        connection.execute(table.ddl)
     return connection
 
 

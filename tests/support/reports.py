@@ -9,7 +9,7 @@ import pyarrow as pa
 from footballrank.home import Home
 from footballrank.pipelines.steps.core import STEPS
 from footballrank.pipelines.steps.raw import RAW_TABLES
-from footballrank.warehouse.load import append
+from footballrank.warehouse.load import replace
 
 [STEP] = STEPS
 
@@ -50,14 +50,19 @@ def unplayed(rows):
 
 
 def raw_tables(**sources):
-    """Rows by source, with `_` for `-`. A row lies on a page named after its source, unless it has a `url`."""
-    connection = duckdb.connect(config={"threads": 1})
+    connection = duckdb.connect(config={"threads": 1, "disabled_optimizers": "common_subplan"})
     connection.execute("CREATE SCHEMA raw; CREATE SCHEMA core")
-    for name, table in RAW_TABLES.items():
+    for table in STEP.writes:
         connection.execute(table.ddl)
+    return fill_raw_tables(connection, **sources)
+
+
+def fill_raw_tables(connection, **sources):
+    """Rows by source, with `_` for `-`. A row lies on a page named after its source, unless it has a `url`."""
+    for name, table in RAW_TABLES.items():
         given = sources.pop(name.replace("-", "_"), [])
         rows = [{"url": name, "row_number": number} | row for number, row in enumerate(given, 1)]
-        append(connection, table, pa.table({key: [row.get(key) for row in rows] for key in set().union(*rows)}))
+        replace(connection, table, pa.table({key: [row.get(key) for row in rows] for key in set().union(*rows)}))
     assert not sources
     return connection
 

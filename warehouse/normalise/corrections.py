@@ -22,19 +22,26 @@ class Correction:
         return "overrides.toml: [names]" if self.is_override else "footballrank.toml: [aliases]"
 
 
+def find(
+    name: str, namesakes: dict[tuple[str, str], list[Spelling]], scopes: dict[str, Pool]
+) -> dict[str, list[Spelling]]:
+    """The spellings that a name stands for, in each scope that has any."""
+    return {scope: s for scope, pool in scopes.items() if (s := namesakes.get((scope, recognise(name, pool)[0])))}
+
+
 def correct(
     identities: Identities, scopes: dict[str, Pool], corrections: list[Correction]
 ) -> dict[Spelling, Correction]:
     """Unites what users say is one team. Returns the corrections that have the last word on a name."""
     namesakes = identities.namesakes()
-
-    def find(name: str) -> dict[str, list[Spelling]]:
-        return {scope: s for scope, pool in scopes.items() if (s := namesakes.get((scope, recognise(name, pool)[0])))}
-
-    renamed = {fold(c.spelling) for c in corrections if fold(c.spelling) != fold(c.team) and find(c.spelling)}
+    renamed = {
+        fold(c.spelling)
+        for c in corrections
+        if fold(c.spelling) != fold(c.team) and find(c.spelling, namesakes, scopes)
+    }
     corrected = {}
     for correction in corrections:
-        found, existing = find(correction.spelling), find(correction.team)
+        found, existing = (find(name, namesakes, scopes) for name in (correction.spelling, correction.team))
         if not found and correction.is_override:
             raise unknown(f"team in {correction.origin}:", correction.spelling, {s.name for s in identities.spellings})
         # Arsenal = "Arsenal Sarandi" is about Argentina, where both names occur, and not about England.

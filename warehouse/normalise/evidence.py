@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from footballrank.common.leagues import LEAGUES
 from footballrank.warehouse.normalise.identity import Identities, Spelling
-from footballrank.warehouse.normalise.reports import IMPORTS
+from footballrank.warehouse.normalise.scopes import IMPORTS
 from footballrank.warehouse.normalise.scratch import temporary
 from footballrank.warehouse.normalise.spelling import are_alike, stem
 
@@ -150,19 +150,19 @@ def tie_by_fixtures(connection: DuckDBPyConnection, identities: Identities) -> l
     _tell_teams(connection, spellings)
     connection.execute(_COINCIDING)
     while True:
+        teams_before = len(identities.teams())
         for one, other in connection.execute(_SETTLE).fetchall():
             identities.unite(spellings[one], spellings[other])
         candidates = [
             Candidate(pool, spellings[one], spellings[other], (spellings[x], spellings[y]), *counts)
             for pool, one, other, (x, y), *counts in connection.execute(_CANDIDATES).fetchall()
         ]
-        has_changed = False
         for candidate in sorted(candidates, key=lambda candidate: candidate.other.source == IMPORTS):
             if identities.may_be_one(candidate.one, candidate.other) and candidate.is_safe:
                 identities.unite(candidate.one, candidate.other)
                 candidate.other.method, candidate.other.evidence = "same fixtures", str(candidate)
-                has_changed = True
-        if not has_changed:
+        # Only after a round that ties nothing can the further rounds of another scope make no difference to this one.
+        if len(identities.teams()) == teams_before:
             return candidates
         _tell_teams(connection, spellings)
 

@@ -3,8 +3,10 @@
 from duckdb import DuckDBPyConnection
 
 from footballrank.common.reports import ODDS, SCORES, STATISTICS
-from footballrank.warehouse.load import append, replace
-from footballrank.warehouse.schema.results import COMPETITIONS, CONFLICTS, MATCH_REPORTS, RESULTS, SET_ASIDE
+from footballrank.warehouse.load import replace
+from footballrank.warehouse.normalise.scopes import KEPT_MATCH, KEPT_POOL, PAGE_ORDER
+from footballrank.warehouse.parts import rewrite
+from footballrank.warehouse.schema.results import COMPETITIONS, CONFLICTS, MATCH_REPORTS, RESULTS
 
 _SIDED = [c.name.removeprefix("home_") for c in (*SCORES, *STATISTICS, *ODDS) if c.name.startswith("home_")]
 _TURNED = ", ".join(
@@ -20,7 +22,7 @@ WITH every AS (
     SELECT match, precedence, report, source, url, row_number, sides.home, sides.away, sides.season, sides.competition,
         competition_type, stage, is_result, is_league,
         reported.* EXCLUDE (report, source, url, row_number, season, competition, home_team, away_team, home_code,
-            away_code, pool, is_national, source_match_id, problem, page, feed, source_rank)
+            away_code, pool, is_national, source_match_id, problem, page, feed)
     FROM links JOIN sides USING (report) JOIN reported USING (report)
     UNION ALL BY NAME
     SELECT * EXCLUDE (is_dropped), 0 AS precedence, 'overrides' AS source, home_score IS NOT NULL AS is_result,
@@ -123,8 +125,7 @@ SELECT match_id, pool, h.team_id AS home_id, a.team_id AS away_id,
         if(has_kicks, home_shootout, NULL) AS home_shootout, if(has_kicks, away_shootout, NULL) AS away_shootout
     )
 FROM timed JOIN identified USING (match)
-JOIN spelled h ON h.number = home_number JOIN spelled a ON a.number = away_number
-ORDER BY pool, timed.match_date, match_id"""
+JOIN spelled h ON h.number = home_number JOIN spelled a ON a.number = away_number"""
 
 # Expressions that work on a claim and on a result alike.
 _COMPARED = {
@@ -183,13 +184,15 @@ JOIN claims USING (report) JOIN identified USING (match)"""
 
 def merge(connection: DuckDBPyConnection) -> None:
     connection.execute(_CLAIMS)
-    replace(connection, RESULTS, _MERGED)
-    replace(connection, CONFLICTS, f"FROM ({_CONFLICTS}) ORDER BY ALL")
-    replace(
+    rewrite(connection, RESULTS, _MERGED, keep=KEPT_POOL, order="pool, match_date, match_id")
+    rewrite(connection, CONFLICTS, _CONFLICTS, keep=KEPT_MATCH)
+    rewrite(
         connection,
         MATCH_REPORTS,
         """SELECT source, url, row_number, match_id, precedence, is_swapped
-        FROM claims JOIN identified USING (match) WHERE precedence > 0 ORDER BY report""",
+        FROM claims JOIN identified USING (match) WHERE precedence > 0""",
+        keep=KEPT_MATCH,
+        order=PAGE_ORDER,
     )
     replace(
         connection,
@@ -197,9 +200,4 @@ def merge(connection: DuckDBPyConnection) -> None:
         """SELECT pool, competition, min(competition_type) AS competition_type, count(*) AS matches,
             min(match_date) AS first_date, max(match_date) AS last_date
         FROM core.results WHERE competition IS NOT NULL GROUP BY ALL ORDER BY ALL""",
-    )
-    append(
-        connection,
-        SET_ASIDE,
-        "SELECT source, url, row_number, reason FROM unused JOIN reported USING (report) ORDER BY report",
     )

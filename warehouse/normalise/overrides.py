@@ -12,8 +12,6 @@ from footballrank.common.errors import FootballRankError, unknown
 from footballrank.warehouse.load import replace
 from footballrank.warehouse.normalise.reports import Pool, set_aside
 from footballrank.warehouse.normalise.scratch import temporary
-from footballrank.warehouse.normalise.spelling import fold
-from footballrank.warehouse.normalise.spellings import recognise
 from footballrank.warehouse.normalise.teams import Resolution
 from footballrank.warehouse.schema.results import OVERRIDES
 
@@ -146,9 +144,7 @@ class _Finder:
         return match, match_id, home
 
     def _numbers(self, name: str, label: str) -> list[int]:
-        keys = {(pool.scope, recognise(name, pool)[0]) for pool in self._pools.values()}
-        numbers = {s.leader.number for s in self._teams.identities.spellings if (s.scope, s.key) in keys}
-        numbers |= {leader.number for leader, shown in self._teams.names.items() if fold(shown) == fold(name)}
+        numbers = {leader.number for leader in self._teams.teams_called(name)}
         if not numbers:
             raise unknown(f"team in {label}:", name, self._teams.names.values())
         return sorted(numbers)

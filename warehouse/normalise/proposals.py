@@ -6,11 +6,12 @@ from itertools import combinations
 
 from duckdb import DuckDBPyConnection
 
-from footballrank.warehouse.load import replace
 from footballrank.warehouse.normalise.identity import Spelling
+from footballrank.warehouse.normalise.scopes import KEPT_POOL
 from footballrank.warehouse.normalise.scratch import temporary
 from footballrank.warehouse.normalise.spelling import are_alike, stem
 from footballrank.warehouse.normalise.teams import Resolution
+from footballrank.warehouse.parts import rewrite
 from footballrank.warehouse.schema.teams import ALIAS_PROPOSALS
 
 # More teams than this that share a word (`United`, `Real`) say nothing about each other.
@@ -29,10 +30,11 @@ def propose(connection: DuckDBPyConnection, resolution: Resolution) -> None:
             row = (min(other.uses)[0], other.name, resolution.names[one.leader], evidence)
             found.setdefault((one.leader, other.leader), row)
     temporary(connection, "proposed", "pool VARCHAR, name VARCHAR, team VARCHAR, evidence VARCHAR", found.values())
-    replace(
+    rewrite(
         connection,
         ALIAS_PROPOSALS,
-        "SELECT pool, name, team, min(evidence) AS evidence FROM proposed GROUP BY ALL ORDER BY ALL",
+        "SELECT pool, name, team, min(evidence) AS evidence FROM proposed GROUP BY ALL",
+        keep=KEPT_POOL,
     )
 
 

@@ -1,11 +1,10 @@
 """Numbers every report of a match, sets aside the unusable ones, and describes the pools.
 
-A report's number is its place in the order of precedence. A *feed* is a source or one imported file: whatever can be
-expected to spell its teams one way.
+A report's number is its place in the order of precedence.
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
@@ -13,12 +12,12 @@ from duckdb import DuckDBPyConnection
 from footballrank.common.leagues import LEAGUES
 from footballrank.common.table import Table
 from footballrank.common.vocabulary import INTERNATIONAL, Status
-from footballrank.warehouse.load import replace
 from footballrank.warehouse.nations import find_side
+from footballrank.warehouse.normalise.scopes import KEPT_POOL, PAGE_ORDER, scope_of
 from footballrank.warehouse.normalise.scratch import temporary
+from footballrank.warehouse.parts import is_among, rewrite
+from footballrank.warehouse.schema.results import SET_ASIDE
 from footballrank.warehouse.schema.teams import POOLS
-
-IMPORTS = "imports"
 
 
 @dataclass(frozen=True)
@@ -30,10 +29,7 @@ class Pool:
 
     @property
     def scope(self) -> str:
-        """Where a spelling means one team, which also starts that team's id. A country's divisions share clubs."""
-        if self.name in LEAGUES:
-            return f"{LEAGUES[self.name].country.lower().replace(' ', '-')}/"
-        return "" if self.name == INTERNATIONAL else f"{self.name}:"
+        return scope_of(self.name)
 
 
 _REASON = f"""CASE
@@ -48,27 +44,23 @@ _REASON = f"""CASE
 END"""
 
 
-def gather(connection: DuckDBPyConnection, tables: Mapping[str, Table]) -> None:
-    """Makes `reported` (every row), `usable` (the columns that identify a match) and `unused`."""
-    rows = " UNION ALL ".join(
-        f"SELECT '{source}' AS source, {rank} AS source_rank, * FROM {table.name}"
-        for rank, (source, table) in enumerate(tables.items())
-    )
+def gather(connection: DuckDBPyConnection, tables: Mapping[str, Table], kept_pools: Collection[str]) -> None:
+    """Makes `reported` (the rows to merge), `usable` (the columns that identify a match), `unused` and `kept_rows`."""
+    rows = " UNION ALL ".join(f"SELECT '{source}' AS source, * FROM {table.name}" for source, table in tables.items())
+    is_kept = is_among("pool", kept_pools)
     connection.execute(f"""
-        CREATE TEMP TABLE pages AS
-        SELECT source, url, row_number() OVER (ORDER BY source_rank, file DESC, url) AS page,
-            dense_rank() OVER (ORDER BY source_rank, file) AS feed
-        FROM (SELECT DISTINCT source, source_rank, url, if(source = '{IMPORTS}', url, '') AS file FROM ({rows}));
+        CREATE TEMP VIEW kept_rows AS SELECT source, url, row_number FROM ({rows}) WHERE {is_kept};
 
         CREATE TEMP VIEW reported AS
-        SELECT (page << 32) + row_number AS report, * FROM ({rows}) JOIN pages USING (source, url);
+        SELECT (page << 32) + row_number AS report, * FROM ({rows}) JOIN pages USING (source, url)
+        WHERE pool IS NULL OR NOT {is_kept};
 
         CREATE TEMP TABLE unused AS SELECT report, {_REASON} AS reason FROM reported WHERE reason IS NOT NULL;
 
         -- Days on which a team meets several opponents: a one-day tournament, or a season filed under one date.
         CREATE TEMP TABLE crowded AS
-        SELECT DISTINCT page, match_date, true AS is_crowded FROM reported
-        GROUP BY page, match_date, home_team HAVING min(away_team) <> max(away_team);
+        SELECT DISTINCT page, pool, match_date, true AS is_crowded FROM reported
+        GROUP BY page, pool, match_date, home_team HAVING min(away_team) <> max(away_team);
 
         CREATE TEMP TABLE usable AS
         SELECT report, page, feed, pool, is_national, source_match_id, match_date, kickoff_utc, season, competition,
@@ -77,7 +69,7 @@ def gather(connection: DuckDBPyConnection, tables: Mapping[str, Table]) -> None:
             coalesce(status IN ('finished', 'awarded'), false) AS is_result,
             if(is_result OR status IS NULL, home_score, NULL) AS home_score,
             if(is_result OR status IS NULL, away_score, NULL) AS away_score
-        FROM reported ANTI JOIN unused USING (report) LEFT JOIN crowded USING (page, match_date)""")
+        FROM reported ANTI JOIN unused USING (report) LEFT JOIN crowded USING (page, pool, match_date)""")
 
 
 def fill_seasons(connection: DuckDBPyConnection) -> None:
@@ -127,7 +119,7 @@ def describe_pools(connection: DuckDBPyConnection) -> dict[str, Pool]:
             for league in [LEAGUES.get(name)]
         ],
     )
-    replace(connection, POOLS, "SELECT * EXCLUDE (is_league) FROM pool_kinds")
+    rewrite(connection, POOLS, "SELECT * EXCLUDE (is_league) FROM pool_kinds", keep=KEPT_POOL)
     return pools
 
 
@@ -136,3 +128,14 @@ def set_aside(connection: DuckDBPyConnection, table: str, reasons: str) -> None:
     connection.execute(f"""
         INSERT INTO unused SELECT report, min(reason) FROM ({reasons}) GROUP BY report;
         DELETE FROM {table} WHERE report IN (SELECT report FROM unused)""")
+
+
+def publish_set_aside(connection: DuckDBPyConnection) -> None:
+    rewrite(
+        connection,
+        SET_ASIDE,
+        """SELECT source, url, row_number, reason FROM unused JOIN reported USING (report)
+        UNION ALL FROM unused_releases""",
+        keep="(source, url, row_number) IN (FROM kept_rows)",
+        order=PAGE_ORDER,
+    )

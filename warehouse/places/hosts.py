@@ -1,18 +1,26 @@
-"""Filling `core.venues` and `core.hosts`."""
+"""Filling `core.venues` and `core.hosts`.
+
+A match's host depends on other matches only within one edition of a competition, which ends with the calendar year.
+So each year of each pool is a part, and is located again only if it has changed.
+"""
 
 from collections import defaultdict
+from collections.abc import Callable
 from datetime import date
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from footballrank.warehouse.database import quoted
-from footballrank.warehouse.load import replace
+from footballrank.warehouse.parts import ROWS_HASH, Parts, is_among, rewrite
 from footballrank.warehouse.places.detection import Detector, Method, Side
 from footballrank.warehouse.places.place import Place, fold
 from footballrank.warehouse.places.territories import NOWHERE, find_land, land_of_nation
 from footballrank.warehouse.places.venues import Namesakes
 from footballrank.warehouse.schema.matches import HOSTS, VENUES
+from footballrank.warehouse.schema.parts import LOCATED_PARTS
+
+_CLUB = Side(frozenset(), None)
 
 _VENUE_COLUMNS = pa.schema(
     {
@@ -31,6 +39,13 @@ _DETECTION_COLUMNS = pa.schema(
     }
 )
 
+_PLACED = """
+    SELECT concat(pool, ' ', year(match_date)) AS part, match_id, match_date, city, country, home_id, away_id,
+        competition, competition_type, is_neutral, is_national
+    FROM core.results JOIN core.pools USING (pool)
+"""
+_NATIONAL_TEAMS = "SELECT team_id, team, fifa_code, nation_id FROM core.teams WHERE is_national ORDER BY team_id"
+
 _VENUES = """
     SELECT *, left(md5(json_array(city, country, place, territory, latitude, longitude, geocoder)), 12) AS venue_id
     FROM located_venues WHERE coalesce(city, country) IS NOT NULL
@@ -40,16 +55,15 @@ _HOSTS = f"""
     WITH detected AS (
         SELECT
             r.match_id, r.home_id, r.away_id, r.is_neutral AS flag, v.venue_id,
-            if(p.is_national, d.method, {quoted(Method.CLUB)}) AS method,
-            CASE WHEN NOT p.is_national OR d.host = 0 THEN r.home_id WHEN d.host = 1 THEN r.away_id END
+            if(r.is_national, d.method, {quoted(Method.CLUB)}) AS method,
+            CASE WHEN NOT r.is_national OR d.host = 0 THEN r.home_id WHEN d.host = 1 THEN r.away_id END
                 AS detected_host_id,
-            p.is_national AND d.is_firm AS is_firm,
+            r.is_national AND d.is_firm AS is_firm,
             CASE
                 WHEN d.method <> {quoted(Method.COUNTRY)} THEN v.place || ' (' || v.territory || ')'
                 ELSE coalesce(v.country, v.city)
             END AS ground
-        FROM core.results r
-        JOIN core.pools p USING (pool)
+        FROM unplaced r
         LEFT JOIN detections d USING (match_id)
         LEFT JOIN ({_VENUES}) v USING (venue_number)
     ), decided AS (
@@ -79,42 +93,57 @@ _HOSTS = f"""
         ) AS detection,
         assumption IS NULL AND host_id IS DISTINCT FROM detected_host_id AS is_disputed
     FROM decided LEFT JOIN core.teams t ON t.team_id = detected_host_id
-    ORDER BY match_id
 """
 
 
-def reported_cities(connection: DuckDBPyConnection) -> list[str]:
+def reported_cities(connection: DuckDBPyConnection, table: str = "core.results") -> list[str]:
     """The busiest first."""
-    query = "SELECT city FROM core.results WHERE city IS NOT NULL GROUP BY city ORDER BY count(*) DESC, city"
+    query = f"SELECT city FROM {table} WHERE city IS NOT NULL GROUP BY city ORDER BY count(*) DESC, city"
     return [city for (city,) in connection.execute(query).fetchall()]
 
 
-def fill_venues_and_hosts(connection: DuckDBPyConnection, namesakes: Namesakes) -> None:
-    venues, detections = _detect(connection, namesakes)
-    connection.register("located_venues", venues)
-    connection.register("detections", detections)
-    replace(connection, VENUES, f"SELECT DISTINCT * EXCLUDE venue_number FROM ({_VENUES}) ORDER BY ALL")
-    replace(connection, HOSTS, _HOSTS)
-    connection.unregister("located_venues")
-    connection.unregister("detections")
+def fill_venues_and_hosts(
+    connection: DuckDBPyConnection, geocode: Callable[[list[str]], Namesakes], version: str
+) -> None:
+    """`version` changes with the code, and whenever `geocode` could give another answer for a city."""
+    teams = connection.execute(_NATIONAL_TEAMS).fetchall()
+    hashes = connection.execute(f"SELECT part, {ROWS_HASH} FROM ({_PLACED}) GROUP BY part").fetchall()
+    parts = Parts(connection, LOCATED_PARTS, dict(hashes), (version, teams))
+    if parts.have_changed:
+        changed = is_among("part", dict(hashes).keys() - parts.kept)
+        connection.execute(f"CREATE OR REPLACE TEMP TABLE unplaced AS FROM ({_PLACED}) WHERE {changed}")
+        sides = {team_id: _side(*team) for team_id, *team in teams}
+        venues, detections = _detect(connection, sides, geocode(reported_cities(connection, "unplaced")))
+        connection.register("located_venues", venues)
+        connection.register("detections", detections)
+        kept_match = (
+            "match_id IN (SELECT match_id FROM core.results) AND match_id NOT IN (SELECT match_id FROM unplaced)"
+        )
+        rewrite(connection, HOSTS, _HOSTS, keep=kept_match, order="match_id")
+        rewrite(
+            connection,
+            VENUES,
+            f"SELECT DISTINCT * EXCLUDE venue_number FROM ({_VENUES}) ANTI JOIN core.venues USING (venue_id)",
+            keep="venue_id IN (SELECT venue_id FROM core.hosts)",
+            order="city, country, place, territory, geocoder, latitude, longitude",
+        )
+        connection.unregister("located_venues")
+        connection.unregister("detections")
+        connection.execute("DROP TABLE unplaced")
+    parts.record()
 
 
-def _side(name: str, fifa_code: str | None, nation_id: str | None, is_national: bool) -> Side:
-    if not is_national:
-        return Side(frozenset(), None)
+def _side(name: str, fifa_code: str | None, nation_id: str | None) -> Side:
     names = frozenset(fold(spelling) for spelling in (name, fifa_code) if spelling)
     return Side(names, land_of_nation(nation_id) if nation_id else find_land(name))
 
 
-def _detect(connection: DuckDBPyConnection, namesakes: Namesakes) -> tuple[pa.Table, pa.Table]:
-    teams = connection.execute("SELECT team_id, team, fifa_code, nation_id, is_national FROM core.teams").fetchall()
-    sides = {team_id: _side(*team) for team_id, *team in teams}
+def _detect(connection: DuckDBPyConnection, sides: dict[str, Side], namesakes: Namesakes) -> tuple[pa.Table, pa.Table]:
     detector = Detector(namesakes, sides.values())
     matches = connection.execute(
         """SELECT match_id, match_date, city, country, home_id, away_id, competition_type,
-            concat_ws('|', pool, competition, year(match_date)) AS edition
-        FROM core.results JOIN core.pools USING (pool) WHERE is_national OR coalesce(city, country) IS NOT NULL
-        ORDER BY match_date"""
+            concat_ws('|', part, competition) AS edition
+        FROM unplaced WHERE is_national OR coalesce(city, country) IS NOT NULL ORDER BY match_date"""
     ).fetchall()
 
     numbers: dict[tuple[str | None, str | None, Place | None], int] = {}
@@ -123,7 +152,7 @@ def _detect(connection: DuckDBPyConnection, namesakes: Namesakes) -> tuple[pa.Ta
     for match_id, day, city, country, home_id, away_id, competition_type, edition in matches:
         grounds = NOWHERE if country else frozenset(code for code, since in first_used[edition].items() if since < day)
         host, method, place, is_firm = detector.detect(
-            day, city, country, sides[home_id], sides[away_id], competition_type, grounds
+            day, city, country, sides.get(home_id, _CLUB), sides.get(away_id, _CLUB), competition_type, grounds
         )
         if place:
             first_used[edition].setdefault(place.territory, day)
