@@ -8,13 +8,14 @@ from footballrank.features.import_ import import_files, imports, remove_import
 from footballrank.features.lineage import lineage, ranking_lineage
 from footballrank.features.lineup import lineup
 from footballrank.features.models import models
-from footballrank.features.predict import predict, score_grid, track_record
+from footballrank.features.predict import predict, score_grid
 from footballrank.features.rank import rank
 from footballrank.features.refresh import materialize, refresh
 from footballrank.features.report import report
 from footballrank.features.reproduce import reproduce
 from footballrank.features.simulate import simulate
 from footballrank.features.status import status
+from footballrank.features.track_record import track_record
 from footballrank.features.tune import tune
 from footballrank.features.verify import verify
 from footballrank.home import Home

@@ -1,32 +1,30 @@
 """The optional `footballrank.toml` of a home."""
 
-import tomllib
+# ruff: noqa: RUF012 (pydantic copies a default)
+
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field
 
-from footballrank.common.errors import FootballRankError, unknown
+from footballrank.common.documents import Section, read_toml, validated
+from footballrank.common.errors import naming, unknown
 from footballrank.spiders.registry import SOURCES
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class SourceConfig(_Section):
+class SourceConfig(Section):
     enabled: bool = True
     pools: list[str] | None = None
     first_season: int | None = None
 
 
-class ScheduleConfig(_Section):
+class ScheduleConfig(Section):
     enabled: bool = True
     cron: str = "0 6 * * *"
     timezone: str = "UTC"
 
 
-class Config(_Section):
+class Config(Section):
     sources: dict[str, SourceConfig] = {}
     mirror: str | None = None
     geocoder: Literal["geonames", "nominatim"] = "geonames"
@@ -50,15 +48,8 @@ class Config(_Section):
 def read_config(path: Path) -> Config:
     if not path.exists():
         return Config()
-    try:
-        config = Config.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
-    except ValidationError as error:
-        problem = error.errors()[0]
-        raise FootballRankError(f"{path}: {'.'.join(map(str, problem['loc']))}: {problem['msg']}.") from None
-    except OSError as error:
-        raise FootballRankError(f"{path} cannot be read: {error.strerror}.") from None
-    except ValueError as error:
-        raise FootballRankError(f"{path}: {error}.") from None
+    with naming(path):
+        config = validated(Config, read_toml(path))
     for name in config.sources.keys() - SOURCES.keys():
         raise unknown(f"source in {path}:", name, SOURCES)
     return config

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from footballrank.common.errors import FootballRankError
+from footballrank.common.errors import FootballRankError, naming
 from footballrank.pipelines.selection import find_pool, find_team
-from footballrank.pipelines.tournaments import Tournament, naming
+from footballrank.pipelines.tournaments import Tournament
 from footballrank.ranking.history import History
 from footballrank.ranking.model import GoalModel, Model
 from footballrank.ranking.models.elo import Elo

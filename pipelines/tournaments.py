@@ -1,14 +1,12 @@
 """Finding and reading format files."""
 
 import csv
-import tomllib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from footballrank.common.errors import FootballRankError, unknown
+from footballrank.common.documents import read_text, read_toml
+from footballrank.common.errors import FootballRankError, naming, unknown
 from footballrank.common.files import user_path
 from footballrank.common.leagues import LEAGUES
 from footballrank.home import Home
@@ -16,7 +14,6 @@ from footballrank.ranking import simulation
 from footballrank.ranking.simulation.formats import Format, League, parse_format
 
 _FOLDER = Path(simulation.__file__).parent / "data"
-_LARGEST_FILE = 2_000_000
 
 BUILT_IN = {path.stem: path for path in sorted(_FOLDER.glob("*.toml"))}
 
@@ -28,15 +25,6 @@ class Tournament:
     allocation: list[list[str]] | None = None
     is_assumed: bool = False
     """Whether it is a league without a format file, whose rules are the usual ones."""
-
-
-@contextmanager
-def naming(source: object) -> Iterator[None]:
-    """Starts an error with the file or tournament that it is about."""
-    try:
-        yield
-    except FootballRankError as error:
-        raise FootballRankError(f"{source}: {error}") from None
 
 
 def read_tournament(path: Path) -> Tournament:
@@ -61,28 +49,14 @@ def league_of(pool: str) -> Tournament:
 
 def read_allocation(path: Path) -> list[list[str]]:
     try:
-        return list(csv.reader(_text(path).splitlines()))
+        return list(csv.reader(read_text(path).splitlines()))
     except csv.Error as error:
-        raise FootballRankError(f"{error}.") from None
-
-
-def _text(path: Path) -> str:
-    try:
-        if not path.is_file():
-            raise FootballRankError("there is no such file.")
-        if path.stat().st_size > _LARGEST_FILE:
-            raise FootballRankError(f"the file is over the limit of {_LARGEST_FILE:,} bytes.")
-        return path.read_text("utf-8-sig")
-    except (OSError, ValueError) as error:
         raise FootballRankError(f"{error}.") from None
 
 
 def _document(path: Path) -> dict[str, Any]:
     """With the keys of the format that it is based on, and its allocation table's full path."""
-    try:
-        document = tomllib.loads(_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise FootballRankError(f"{error}.") from None
+    document = read_toml(path)
     thirds = document.get("best_thirds")
     if isinstance(thirds, dict) and isinstance(table := thirds.get("allocation"), str) and table:
         thirds["allocation"] = str(path.parent / table)

@@ -9,8 +9,10 @@ from footballrank.cli.options import Format, is_printed
 from footballrank.cli.output import note, show
 from footballrank.common.errors import FootballRankError
 from footballrank.common.vocabulary import INTERNATIONAL
+from footballrank.features.fixtures import FORECAST_COLUMNS
 from footballrank.features.pairing import LIKELIEST_SCORES
-from footballrank.features.predict import FORECAST_COLUMNS, predict, score_grid, track_record
+from footballrank.features.predict import predict, score_grid
+from footballrank.features.track_record import track_record
 from footballrank.home import Home
 
 if TYPE_CHECKING:

@@ -1,7 +1,8 @@
 """The exceptions that people, rather than programmers, are meant to read."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class FootballRankError(Exception):
@@ -23,6 +24,15 @@ class BusyError(FootballRankError):
 class NewerFormatError(FootballRankError):
     def __init__(self, path: object, found: int, supported: int) -> None:
         super().__init__(f"{path} has format {found}, and this release reads up to {supported}. Upgrade footballrank.")
+
+
+@contextmanager
+def naming(subject: object) -> Iterator[None]:
+    """Starts an error with the file, key or tournament that it is about."""
+    try:
+        yield
+    except FootballRankError as error:
+        raise FootballRankError(f"{subject}: {error}") from None
 
 
 def needs_extra(what: str, extra: str) -> FootballRankError:

@@ -1,4 +1,4 @@
-"""Forecasts of a pairing or of the fixtures, and how those made before kick-off turned out."""
+"""The forecast of a match, with its fair odds and scores."""
 
 from __future__ import annotations
 
@@ -8,16 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from footballrank.common.errors import FootballRankError
 from footballrank.common.vocabulary import INTERNATIONAL
+from footballrank.features.fixtures import FORECAST_COLUMNS, MATCH_COLUMNS, fixtures
 from footballrank.features.pairing import Pairing, forecast_pairing, score_columns
 from footballrank.pipelines.selection import (
     Patterns,
-    StoredModel,
     as_date,
     find_models,
     find_pool,
     find_team,
-    instantiate,
-    matching_names,
 )
 
 if TYPE_CHECKING:
@@ -27,8 +25,6 @@ if TYPE_CHECKING:
     from footballrank.home import Home
     from footballrank.ranking.history import Floats
 
-FORECAST_COLUMNS = ["pick", "p_home", "p_draw", "p_away", "home_goals", "away_goals", "spread"]
-_MATCH_COLUMNS = ["pool", "model", "match_date", "home_team", "away_team", "is_neutral"]
 _LONGEST_LINE = 14
 _TRY_GOAL_MODELS = "In football, try dynamic or dixon-coles."
 
@@ -58,7 +54,7 @@ def predict(
     if home_team is None or away_team is None:
         if neutral or handicap is not None or goal_line is not None:
             raise FootballRankError("Neutral ground, a handicap or a goal line needs two teams.")
-        return _fixtures(home, away_team if home_team is None else home_team, date, pool, model, parameters)
+        return fixtures(home, away_team if home_team is None else home_team, date, pool, model, parameters)
     for name, line, least in (("handicap", handicap, -_LONGEST_LINE), ("goal line", goal_line, 0.5)):
         if line is not None and not (least <= line <= _LONGEST_LINE and line * 4 == round(line * 4)):
             raise FootballRankError(f"The {name} must be a multiple of 0.25 from {least} to {_LONGEST_LINE}.")
@@ -70,7 +66,7 @@ def predict(
     frame = pd.DataFrame(rows).replace(np.inf, np.nan)
     if (handicap is not None or goal_line is not None) and "handicap" not in frame:
         raise FootballRankError(f"Only goal models price a handicap or a goal line. {_TRY_GOAL_MODELS}")
-    return frame[list(dict.fromkeys([*_MATCH_COLUMNS, *FORECAST_COLUMNS, *frame]))]
+    return frame[list(dict.fromkeys([*MATCH_COLUMNS, *FORECAST_COLUMNS, *frame]))]
 
 
 def score_grid(
@@ -96,33 +92,13 @@ def score_grid(
         .stack()
         .sort_values(ascending=False, kind="stable")
         .reset_index(name="probability")
-        .assign(**{name: row[name] for name in _MATCH_COLUMNS})
+        .assign(**{name: row[name] for name in MATCH_COLUMNS})
         for row, grid in _pairing(home, home_team, away_team, neutral, date, pool, model, parameters)
         if grid is not None
     ]
     if not frames:
         raise FootballRankError(f"Only goal models forecast the score. {_TRY_GOAL_MODELS}")
-    return pd.concat(frames, ignore_index=True)[[*_MATCH_COLUMNS, "home_score", "away_score", "probability"]]
-
-
-def track_record(home: Home, *, pool: str = INTERNATIONAL, model: Patterns = None) -> pd.DataFrame:
-    """How the forecasts kept from before kick-off have done, one row a model. `pending` matches await their result.
-
-    Each match counts once, by the last forecast made before its day. The table `out.track_record` has them all.
-    """
-    with home.reading() as connection:
-        name = find_pool(connection, pool).name
-        record = connection.execute(
-            """SELECT pool, model, min(made_at)::DATE AS kept_since, count(*) FILTER (is_scored) AS matches,
-                      count(DISTINCT match_id) FILTER (outcome IS NULL) AS pending,
-                      avg((pick IS NOT DISTINCT FROM outcome)::INTEGER) FILTER (is_scored) AS accuracy,
-                      avg(rps) AS rps, avg(log_loss) AS log_loss, avg(brier) AS brier
-               FROM out.track_record WHERE pool = ? GROUP BY ALL ORDER BY avg(rps), model""",
-            [name],
-        ).df()
-    if model and len(record):
-        return record[record["model"].isin(matching_names(model, list(record["model"]), "model in the track record:"))]
-    return record
+    return pd.concat(frames, ignore_index=True)[[*MATCH_COLUMNS, "home_score", "away_score", "probability"]]
 
 
 def _pairing(
@@ -170,63 +146,3 @@ def _refuse_dissolved(connection: DuckDBPyConnection, pool: str, teams: list[int
     ).fetchall():
         other = f", or name its successor, {successor}" if successor else ""
         raise FootballRankError(f"{team} was dissolved on {dissolved_on}. Give a --date up to then{other}.")
-
-
-def _fixtures(
-    home: Home,
-    team: str | None,
-    date: datetime.date | str | None,
-    pool: str,
-    model: Patterns,
-    parameters: Mapping[str, Any] | None,
-) -> pd.DataFrame:
-    import pandas as pd
-
-    with home.reading() as connection:
-        pool = find_pool(connection, pool).name
-        models = find_models(connection, pool, model)
-        when = "home_score IS NULL AND match_date >= $day" if date is None else "match_date = $day"
-        matches = connection.execute(
-            f"""SELECT pool, match_number, match_id, match_date, home_team, away_team, is_neutral, competition,
-                       home_score, away_score
-                FROM matches JOIN core.ranked_matches USING (pool, match_id)
-                WHERE pool = $pool AND {when} AND coalesce($team IN (home_team, away_team), true)
-                ORDER BY match_date, kickoff_utc, home_team""",
-            {
-                "pool": pool,
-                "day": datetime.date.today() if date is None else as_date(date),
-                "team": None if team is None else find_team(connection, pool, team)[1],
-            },
-        ).df()
-        if parameters:
-            forecasts = _computed(home, connection, pool, models, parameters, matches)
-        else:
-            forecasts = connection.execute(
-                f"""FROM forecasts WHERE pool = ? AND model IN ({", ".join("?" * len(models))})
-                    AND match_id IN (SELECT unnest(?::VARCHAR[]))""",
-                [pool, *(one.name for one in models), list(matches["match_id"])],
-            ).df()
-    listed = matches.merge(pd.DataFrame({"model": [one.name for one in models]}), how="cross")
-    listed = listed.merge(forecasts[["match_id", "model", *FORECAST_COLUMNS]], how="left")
-    return listed[[*_MATCH_COLUMNS, *FORECAST_COLUMNS, "home_score", "away_score", "competition", "match_id"]]
-
-
-def _computed(
-    home: Home,
-    connection: DuckDBPyConnection,
-    pool: str,
-    models: list[StoredModel],
-    parameters: Mapping[str, Any],
-    matches: pd.DataFrame,
-) -> pd.DataFrame:
-    import pandas as pd
-
-    from footballrank.pipelines.histories import load_history
-    from footballrank.pipelines.pairings import forecast_frame
-    from footballrank.ranking.engine import forecast_all
-
-    history = load_history(connection, pool)
-    return pd.concat(
-        forecast_frame(forecasts, matches["match_number"].to_numpy()).assign(model=name, match_id=matches["match_id"])
-        for name, forecasts in forecast_all(history, instantiate(home, history.pool, models, parameters)).items()
-    )

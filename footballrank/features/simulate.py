@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from footballrank.common.errors import FootballRankError, unknown
+from footballrank.common.errors import FootballRankError, naming, unknown
 from footballrank.common.files import user_path
 from footballrank.pipelines.selection import Patterns, as_date, find_models, instantiate
 
@@ -117,7 +117,7 @@ def _amended(
     deductions: Mapping[str, int | str],
     allocation: str | os.PathLike[str] | None,
 ) -> Tournament:
-    from footballrank.pipelines.tournaments import naming, read_allocation
+    from footballrank.pipelines.tournaments import read_allocation
     from footballrank.ranking.simulation.formats import parse_format
 
     rules = tournament.rules

@@ -8,7 +8,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from footballrank.common.errors import FootballRankError, unknown
+from footballrank.common.errors import FootballRankError, naming, unknown
 from footballrank.common.vocabulary import Stage
 from footballrank.ranking.simulation.formats import MAX_TEAMS, Format
 
@@ -19,10 +19,8 @@ Resolve = Callable[[str], str]
 
 
 def resolve_all(key: str, names: Sequence[str], resolve: Resolve) -> list[str]:
-    try:
+    with naming(key):
         return [resolve(name) for name in names]
-    except FootballRankError as error:
-        raise FootballRankError(f"{key}: {error}") from None
 
 
 def tournament_matches(rules: Format, matches: pd.DataFrame) -> pd.DataFrame:

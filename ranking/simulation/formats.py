@@ -1,12 +1,14 @@
 """The rules of a competition, as a format file states them."""
 
+# ruff: noqa: RUF012 (pydantic copies a default)
+
 from collections.abc import Mapping
 from datetime import date
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
-from footballrank.common.errors import FootballRankError
+from footballrank.common.documents import Section, validated
 from footballrank.common.vocabulary import INTERNATIONAL
 
 MAX_TEAMS = 64
@@ -27,11 +29,7 @@ MatchNumber = Annotated[str, StringConstraints(pattern="^[0-9]{1,4}$")]
 Count = Annotated[int, Field(ge=0, le=MAX_TEAMS)]
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class RoundRobin(_Section):
+class RoundRobin(Section):
     tie_breaks: list[Literal[OverallRule, HeadToHeadRule]] = Field(default=["goal_difference", "goals"], max_length=20)
     """What follows points. Lots come last in any case."""
     legs: int = Field(default=1, ge=1, le=4)
@@ -72,15 +70,15 @@ class League(RoundRobin):
         rules = self.model_dump(exclude={"until"})
         for year in sorted(self.until, reverse=True):
             rules |= self.until[year] if season <= year else {}
-        return _validated(League, rules, "league", "until")
+        return validated(League, rules, "league", "until")
 
 
-class BestThirds(_Section):
+class BestThirds(Section):
     tie_breaks: list[OverallRule] = Field(default=["goal_difference", "goals"], max_length=20)
     allocation: str | None = None
 
 
-class Round(_Section):
+class Round(Section):
     name: Annotated[str, StringConstraints(pattern="^[a-z][a-z0-9_]*$", max_length=40)]
     matches: dict[MatchNumber, str] = Field(min_length=1, max_length=MAX_TEAMS // 2)
     hosts: dict[MatchNumber, str] = {}
@@ -91,7 +89,7 @@ class Round(_Section):
     extra_time: bool = True
 
 
-class Format(_Section):
+class Format(Section):
     title: str | None = None
     pool: str = INTERNATIONAL
     competition: str | None = None
@@ -121,19 +119,8 @@ class Format(_Section):
 
 def parse_format(document: Mapping[str, Any]) -> Format:
     """Check a parsed TOML file. An error starts with the key at fault."""
-    parsed = _validated(Format, document)
+    parsed = validated(Format, document)
     if parsed.league:
         for year in parsed.league.until:
             parsed.league.in_season(year)
     return parsed
-
-
-def _validated(section: Any, document: Mapping[str, Any], *path: str) -> Any:
-    try:
-        return section.model_validate(document)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        parts = (f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in (*path, *problem["loc"]))
-        key = "".join(parts).removeprefix(".").removesuffix(".[key]")
-        cause = "no such key" if problem["type"] == "extra_forbidden" else problem["msg"].removeprefix("Value error, ")
-        raise FootballRankError(f"{key}: {cause}." if key else f"{cause}.") from None

@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from footballrank.common.errors import FootballRankError, unknown
+from footballrank.common.errors import FootballRankError, naming, unknown
 from footballrank.common.vocabulary import Stage, Status
 from footballrank.ranking.history import History, to_day
 from footballrank.ranking.simulation import draw
@@ -77,8 +77,9 @@ def open_state(
 
     rows = rows[rows["home_team"].isin(teams) & rows["away_team"].isin(teams) & ~rows["status"].isin(_CALLED_OFF)]
     is_present = when >= records.newest_result
-    is_play_off = (rows["stage"] == Stage.PLAY_OFF) & bool(rules.league)
-    listed, play_offs = (_matches(rows[kept], teams, when, is_present) for kept in (~is_play_off, is_play_off))
+    history = History.from_frame(rows.drop(columns="competition_type", errors="ignore"))
+    is_play_off = (history.stage == Stage.PLAY_OFF.value) & bool(rules.league)
+    listed, play_offs = (_matches(history.take(kept), teams, when, is_present) for kept in (~is_play_off, is_play_off))
     fixtures, others = _split(rules, bracket, listed, hosts_among("hosts", rules.hosts))
     played = [match for match in fixtures if match.score]
     remaining = [match for match in fixtures if not match.score]
@@ -122,9 +123,8 @@ def _refuse_missing_matches(state: State) -> None:
         )
 
 
-def _matches(rows: pd.DataFrame, teams: list[str], when: date, is_present: bool) -> list[Match]:
+def _matches(history: History, teams: list[str], when: date, is_present: bool) -> list[Match]:
     """Hides the scores after `when`, and the odds that could hold news of them."""
-    history = History.from_frame(rows.drop(columns="competition_type", errors="ignore"))
     numbers = pd.Index(teams).get_indexer(history.teams.names)
     prices = np.stack([history.odds, history.handicap, history.goal_line], axis=1)
     is_known = history.is_played & (history.day <= to_day(when))
@@ -181,10 +181,8 @@ def _quotes(remaining: list[Match], ties: list[Match], has_two_legs: bool) -> Qu
 def _deductions(rules: Format, number_of: Callable[[str], int], team_count: int) -> Shorts:
     deductions = np.zeros(team_count, np.int16)
     for name, points in rules.deductions.items():
-        try:
+        with naming(f"deductions.{name}"):
             deductions[number_of(name)] = points
-        except FootballRankError as error:
-            raise FootballRankError(f"deductions.{name}: {error}") from None
     return deductions
 
 

@@ -13,8 +13,9 @@ from typer.testing import CliRunner
 
 from footballrank.cli.app import create_app
 from footballrank.common.errors import FootballRankError
-from footballrank.features.predict import predict, score_grid, track_record
+from footballrank.features.predict import predict, score_grid
 from footballrank.features.rank import rank
+from footballrank.features.track_record import track_record
 from footballrank.home import Home
 from footballrank.pipelines.track_record import keep_forecasts, score_record
 
