@@ -12,7 +12,7 @@ from typing import TypeVar
 from threadpoolctl import threadpool_limits
 
 from footballrank.ranking.history import History
-from footballrank.ranking.model import Forecasts, Model
+from footballrank.ranking.model import Forecasts, Model, Sweep
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
@@ -65,11 +65,19 @@ def by_series(models: Mapping[str, Model]) -> dict[Model, dict[str, Model]]:
     return groups
 
 
-def forecast_all(history: History, models: Mapping[str, Model]) -> dict[str, Forecasts]:
-    def forecast(group: tuple[Model, dict[str, Model]]) -> dict[str, Forecasts]:
+def ask_all(
+    history: History, models: Mapping[str, Model], ask: Callable[[Model, Sweep], _Result]
+) -> dict[str, _Result]:
+    """What `ask` gives for each model and the sweep of its series."""
+
+    def of_series(group: tuple[Model, dict[str, Model]]) -> dict[str, _Result]:
         series, variants = group
         sweep = series.sweep(history)
-        return {name: model.forecast(history, sweep) for name, model in variants.items()}
+        return {name: ask(model, sweep) for name, model in variants.items()}
 
-    found = {name: one for group in in_parallel(forecast, by_series(models).items()) for name, one in group.items()}
+    found = {name: one for group in in_parallel(of_series, by_series(models).items()) for name, one in group.items()}
     return {name: found[name] for name in models}
+
+
+def forecast_all(history: History, models: Mapping[str, Model]) -> dict[str, Forecasts]:
+    return ask_all(history, models, lambda model, sweep: model.forecast(history, sweep))

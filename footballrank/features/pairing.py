@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from footballrank.home import Home
     from footballrank.ranking.history import Floats, History
-    from footballrank.ranking.model import Model
+    from footballrank.ranking.model import Model, Sweep
 
     Answer = tuple[dict[str, Any], Floats | None]
     """A row of the `forecasts` view, and its score grid."""
@@ -74,28 +74,24 @@ def _computed(
 ) -> list[Answer]:
     import numpy as np
 
+    from footballrank.pipelines.bookmarks import resuming
     from footballrank.pipelines.histories import load_history
     from footballrank.pipelines.pairings import forecast_frame
-    from footballrank.ranking.engine import by_series, in_parallel
+    from footballrank.ranking.engine import ask_all
     from footballrank.ranking.model import GoalModel
 
-    history, is_mirrored = _ending_in(load_history(connection, pairing.pool), pairing)
+    history, is_mirrored = _ending_in(resuming(home, load_history(connection, pairing.pool)), pairing)
     last = np.array([len(history) - 1], np.int32)
 
-    def answer(group: tuple[Model, dict[str, Model]]) -> dict[str, Answer]:
-        series, variants = group
-        sweep, answers = series.sweep(history), {}
-        for name, model in variants.items():
-            [row] = forecast_frame(model.forecast(history, sweep), last).assign(model=name).to_dict("records")
-            grid = None
-            if isinstance(model, GoalModel) and not np.isnan(row["p_home"]):
-                [grid] = model.grids(history, sweep, last)
-            answers[name] = _mirrored(row, grid) if is_mirrored else (row, grid)
-        return answers
+    def answer(model: Model, sweep: Sweep) -> Answer:
+        [row] = forecast_frame(model.forecast(history, sweep), last).to_dict("records")
+        grid = None
+        if isinstance(model, GoalModel) and not np.isnan(row["p_home"]):
+            [grid] = model.grids(history, sweep, last)
+        return _mirrored(row, grid) if is_mirrored else (row, grid)
 
-    groups = by_series(instantiate(home, history.pool, models, parameters)).items()
-    answers = {name: one for group in in_parallel(answer, groups) for name, one in group.items()}
-    return [answers[model.name] for model in models]
+    answers = ask_all(history, instantiate(home, history.pool, models, parameters), answer)
+    return [(row | {"model": name}, grid) for name, (row, grid) in answers.items()]
 
 
 def _ending_in(history: History, pairing: Pairing) -> tuple[History, bool]:

@@ -56,6 +56,7 @@ def simulate(
 
         import pandas as pd
 
+        from footballrank.pipelines.bookmarks import resuming
         from footballrank.pipelines.histories import load_history
         from footballrank.pipelines.simulating import can_simulate, open_situation, play_out
         from footballrank.ranking.parameters import with_parameters
@@ -63,7 +64,7 @@ def simulate(
 
         situation = open_situation(connection, chosen, when, (what_if,) if isinstance(what_if, str) else tuple(what_if))
         stored = find_models(connection, situation.pool, model)
-        history = load_history(connection, situation.pool)
+        history = resuming(home, load_history(connection, situation.pool))
     changes = dict(parameters or {})
     own = {name: changes.pop(name) for name in vars(Method()) if name in changes}
     method = with_parameters(Method(), own)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from footballrank.common.vocabulary import INTERNATIONAL, CompetitionType
-from footballrank.ranking.engine import by_series, in_parallel
+from footballrank.ranking.engine import ask_all
 from footballrank.ranking.fifa.official import FifaOfficial
 from footballrank.ranking.history import Bools, Floats, History, to_day
 from footballrank.ranking.metrics import outcomes
@@ -114,11 +114,7 @@ def _pick_chances(history: History, variants: dict[str, Model]) -> dict[str, Flo
             return np.nan_to_num(np.column_stack([home, np.zeros_like(home), 1 - home]))
         return (model.forecast(history, sweep).pick[:, None] == [Pick.HOME, Pick.DRAW, Pick.AWAY]).astype(float)
 
-    def of_series(group: tuple[Model, dict[str, Model]]) -> dict[str, Floats]:
-        sweep = group[0].sweep(history)
-        return {name: chances(model, sweep) for name, model in group[1].items()}
-
-    return {name: one for found in in_parallel(of_series, by_series(variants).items()) for name, one in found.items()}
+    return ask_all(history, variants, chances)
 
 
 def _accuracy(history: History, chances: Floats, counted: Bools, shootouts: bool = False) -> float | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -76,7 +77,8 @@ def market_adjusted(
 
 
 def elo_chances(model: Elo, history: History, teams: Ints, state: State, method: Method) -> Chances:
-    past = history.take(history.is_played & (history.day <= state.day))
+    # The coefficient is fitted on ten years of leads, so this sweep must not resume.
+    past = replace(history.take(history.is_played & (history.day <= state.day)), shelf=None)
     sweep = model.sweep(past)
     assert sweep.ratings is not None
     ratings = np.nan_to_num(sweep.ratings.values[-1, teams], nan=START)

@@ -185,3 +185,15 @@ def test_a_dissolved_team_is_forecast_only_in_its_day(real_home):
     with pytest.raises(FootballRankError, match=r"Czechoslovakia was dissolved on 199.*successor, Czech"):
         predict(real_home, "Czechoslovakia", "Brazil")
     assert predict(real_home, "Czechoslovakia", "Brazil", date="1962-06-17", model="elo")["pick"].item() == "away"
+
+
+def test_resumed_forecasts_and_odds_are_those_of_a_whole_sweep(own_home):
+    teams = own_home.rank(top=2)["team"]
+
+    def answers():
+        odds = own_home.simulate("premier-league", date.today() - timedelta(60), runs=200)
+        return own_home.predict(*teams, model=["dynamic", "dixon-coles", "footballrank.normal.homebonus.wpd"]), odds
+
+    resumed = answers()
+    shutil.rmtree(own_home.path / "bookmarks")
+    assert all(ours.equals(whole) for ours, whole in zip(resumed, answers(), strict=True))
