@@ -8,7 +8,7 @@ from datetime import date, timedelta
 
 import pandas as pd
 
-from footballrank.spiders.tables.results import ReadOptions, read_reports, to_frame
+from footballrank.spiders.tables.results import ReadOptions, joined, read_reports, to_frame
 
 COUNTS = ["FTHG", "FTAG", "HS", "AS", "HST", "AST", "HC", "AC"]
 PRICES = [book + outcome for book in ("B365", "BW", "IW", "PS", "WH", "Max", "Avg", "AvgC", "PSC") for outcome in "HDA"]
@@ -27,7 +27,7 @@ def league_file(matches: int, generator: random.Random) -> bytes:
 
 
 def ours(files: list[bytes]) -> pd.DataFrame:
-    return to_frame([read_reports(body, "file", ReadOptions()) for body in files])
+    return to_frame(joined(read_reports(body, "file", ReadOptions()) for body in files))
 
 
 def with_pandas(files: list[bytes]) -> pd.DataFrame:

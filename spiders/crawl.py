@@ -3,9 +3,10 @@
 import json
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -38,6 +39,8 @@ class Outcome:
     downloaded_bytes: int = 0
     warning: str | None = None
     """One line on what a successful crawl could not find."""
+    pickled_rows: bytes | None = field(default=None, repr=False)
+    """What the source's `extract` gives for the pages, if they changed. The crawler has parsed them anyway."""
 
 
 def crawl(
@@ -47,44 +50,55 @@ def crawl(
     for job in jobs:
         if job.source not in SOURCES:
             raise unknown("source", job.source, SOURCES)
-    order = {
-        "jobs": [vars(job) | {"known": [page.to_json() for page in job.known]} for job in jobs],
-        "page_folder": str(page_folder),
-        "mirror": None if mirror is None else _checked_mirror(mirror),
-    }
+    mirror = None if mirror is None else _checked_mirror(mirror)
     if not jobs:
         return {}
     outcomes = {}
     last_words = "no message"
+    with tempfile.TemporaryDirectory(prefix="footballrank-") as rows_folder, _worker() as worker:
+        assert worker.stdin and worker.stdout
+        order = {
+            "jobs": [vars(job) | {"known": [page.to_json() for page in job.known]} for job in jobs],
+            "page_folder": str(page_folder),
+            "rows_folder": rows_folder,
+            "mirror": mirror,
+        }
+        with suppress(BrokenPipeError):
+            worker.stdin.write(f"{json.dumps(order)}\n".encode())
+            worker.stdin.flush()
+        for line in worker.stdout:
+            stray, is_message, text = line.decode(errors="replace").partition(MESSAGE_MARK)
+            last_words = stray.strip() or last_words
+            if is_message:
+                source, news = json.loads(text)
+                if isinstance(news, int):
+                    on_progress(source, news)
+                else:
+                    news["pages"] = [Page.from_json(page_folder, entry) for entry in news["pages"]]
+                    news["pickled_rows"] = Path(rows_folder, source).read_bytes() if news["pickled_rows"] else None
+                    outcomes[source] = Outcome(**news)
+    crash = f"The crawler stopped early ({last_words[:200]}). Refresh again."
+    return {job.source: outcomes.get(job.source) or Outcome(list(job.known), crash) for job in jobs}
+
+
+@contextmanager
+def _worker() -> Iterator[subprocess.Popen[bytes]]:
     with subprocess.Popen(
         # -P keeps the working folder, with a user's own json.py or scrapy.py, off the import path.
         [sys.executable, "-P", "-m", "footballrank.spiders.engine.worker"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
+        # After every read we wait for the GIL, which the caller's other threads keep busy.
+        bufsize=2**16,
     ) as worker:
-        assert worker.stdin and worker.stdout
+        assert worker.stdin
         try:
-            with suppress(BrokenPipeError):
-                print(json.dumps(order), file=worker.stdin, flush=True)
-            for line in worker.stdout:
-                stray, is_message, text = line.partition(MESSAGE_MARK)
-                last_words = stray.strip() or last_words
-                if is_message:
-                    source, news = json.loads(text)
-                    if isinstance(news, int):
-                        on_progress(source, news)
-                    else:
-                        pages = [Page.from_json(page_folder, entry) for entry in news.pop("pages")]
-                        outcomes[source] = Outcome(pages, **news)
+            yield worker
         finally:
             worker.kill()
             with suppress(BrokenPipeError):
                 worker.stdin.close()
-    crash = f"The crawler stopped early ({last_words[:200]}). Refresh again."
-    return {job.source: outcomes.get(job.source) or Outcome(list(job.known), crash) for job in jobs}
 
 
 def _checked_mirror(mirror: str) -> str:

@@ -6,12 +6,12 @@ from datetime import date, datetime, timedelta
 from functools import partial
 from urllib.parse import urldefrag, urlencode
 
-import pandas as pd
+import pyarrow as pa
 
-from footballrank.common.page import Page
+from footballrank.common.page import Page, once_a_page
 from footballrank.common.vocabulary import INTERNATIONAL, Status
 from footballrank.spiders.engine.fifa import API, FifaSpider, english, read_answer
-from footballrank.spiders.engine.rows import Row, both, report_frame, shootout
+from footballrank.spiders.engine.rows import Row, both, report_table, shootout
 from footballrank.spiders.engine.spider import Ask
 
 WORLD_CUP = "17"
@@ -56,6 +56,8 @@ _AWARDED_TYPES = {11, 12}
 # A shoot-out does not tell whether extra time was played, so its type is in neither set.
 _TYPES_WITH_EXTRA_TIME, _TYPES_WITHOUT = {3, 5, 7, 8, 9}, {1, 4, 6}
 
+_read_answer = once_a_page(read_answer)
+
 
 def windows(today: date) -> list[tuple[str, int]]:
     """Each competition and calendar year that is worth asking for."""
@@ -79,7 +81,7 @@ class FifaMatchesSpider(FifaSpider):
             yield replace(window, then=partial(self.next_part, window, 2, frozenset()))
 
     def next_part(self, window: Ask, number: int, seen: frozenset[str], page: Page) -> Iterator[Ask]:
-        answer = read_answer(page)
+        answer = _read_answer(page)
         ids = {match["IdMatch"] for match in answer["Results"]}
         if not ids or not answer.get("ContinuationToken"):
             return
@@ -150,16 +152,16 @@ def _row(match: Row) -> Row:
     return row
 
 
-def extract(pages: Sequence[Page]) -> pd.DataFrame:
+def extract(pages: Sequence[Page]) -> pa.Table:
     """A match that moved to another year can be in two windows. The copy that got further counts, then the later."""
     rows = [
         _row(match) | {"url": page.url, "row_number": number}
         for page in pages
-        for number, match in enumerate(read_answer(page)["Results"], 1)
+        for number, match in enumerate(_read_answer(page)["Results"], 1)
     ]
     by_progress = sorted(rows, key=lambda row: (row.get("home_score") is not None, row["match_date"]))
     counted = {row["source_match_id"]: row for row in by_progress}
     for row in rows:
         if counted[row["source_match_id"]] is not row:
             row["problem"] = "FIFA lists this match twice"
-    return report_frame(rows)
+    return report_table(rows)

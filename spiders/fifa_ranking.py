@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from urllib.parse import quote
 
-import pandas as pd
+import pyarrow as pa
 
-from footballrank.common.page import Page
+from footballrank.common.page import Page, once_a_page
 from footballrank.common.reports import RANKING_REPORT
 from footballrank.spiders.engine.fifa import API, FifaSpider, english, read_answer
-from footballrank.spiders.engine.rows import Row, data_pages, report_frame
+from footballrank.spiders.engine.rows import Row, data_pages, report_table
 from footballrank.spiders.engine.spider import Ask
+from footballrank.spiders.tables.results import joined, with_columns
 
 NUMERIC_LIST = f"{API}/rankingschedules/all?type=0&gender=1&language=en"
 NUMERIC_TABLE = API + "/rankingsbyschedule?rankingScheduleId={}&language=en"
@@ -22,6 +23,7 @@ _SAME_RELEASE_DAYS = 5
 
 class FifaRankingSpider(FifaSpider):
     name = "fifa-ranking"
+    counted_column = "points"
 
     def first_pages(self) -> Iterator[Ask]:
         yield Ask(NUMERIC_LIST, {"is_index": True}, self.numeric_releases)
@@ -57,7 +59,7 @@ def _release_date(page: Page) -> date:
     return date.fromisoformat(page.context["release_date"])
 
 
-def _rows(page: Page, twin: str | None) -> Iterator[Row]:
+def _rows(page: Page) -> Iterator[Row]:
     release_id, day = page.context["release_id"], _release_date(page)
     listed = set()
     for number, entry in enumerate(_results(page), 1):
@@ -67,9 +69,7 @@ def _rows(page: Page, twin: str | None) -> Iterator[Row]:
         # Where both are given, TotalPoints is rounded.
         points = entry["TotalPoints"] if entry.get("DecimalTotalPoints") is None else entry["DecimalTotalPoints"]
         problem = None
-        if twin:
-            problem = f"the same release as {twin}"
-        elif not team or points is None:
+        if not team or points is None:
             problem = "no team or no points"
         elif (code or team) in listed:
             problem = "listed twice in this release"
@@ -88,13 +88,20 @@ def _rows(page: Page, twin: str | None) -> Iterator[Row]:
         }
 
 
-def extract(pages: Sequence[Page]) -> pd.DataFrame:
+@once_a_page
+def _table(page: Page) -> pa.Table:
+    return report_table(_rows(page), RANKING_REPORT)
+
+
+def extract(pages: Sequence[Page]) -> pa.Table:
     """Of a release in both families the FRS copy counts: it has the true publication date and unrounded points."""
     tables = data_pages(pages)
     frs = {page.context["release_id"]: _release_date(page) for page in tables if "/fifarankings/" in page.url}
 
-    def twin(page: Page) -> str | None:
+    def table(page: Page) -> pa.Table:
         close = (name for name, day in frs.items() if abs(day - _release_date(page)).days <= _SAME_RELEASE_DAYS)
-        return None if page.context["release_id"] in frs else next(close, None)
+        if page.context["release_id"] not in frs and (twin := next(close, None)):
+            return with_columns(_table(page), problem=f"the same release as {twin}")
+        return _table(page)
 
-    return report_frame((row for page in tables for row in _rows(page, twin(page))), RANKING_REPORT)
+    return joined(map(table, tables))

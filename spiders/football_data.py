@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from footballrank.common.page import Page
 from footballrank.spiders.engine.rows import data_pages, league_columns, read_csv, season_of_code, season_on, stack
 from footballrank.spiders.engine.spider import Ask, SourceSpider, nothing
+from footballrank.spiders.tables.results import with_columns
 
 SITE = "https://football-data.co.uk"
 FIXTURES, EXTRA_FIXTURES = f"{SITE}/fixtures.csv", f"{SITE}/new_league_fixtures.csv"
@@ -93,7 +94,7 @@ def _results(page: Page) -> pa.Table:
         pc.if_else(table["home_score"].is_null(), "listed among the results without a score", None),
         pc.if_else(pc.less(table["season"], page.context.get("first_season", 0)), "before first_season", None),
     )
-    return table.drop_columns([column, "problem"]).append_column("problem", problem)
+    return with_columns(table.drop_columns([column]), problem=problem)
 
 
 def _is_empty_fixture_list(page: Page) -> bool:

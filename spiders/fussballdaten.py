@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import partial
 
-import pandas as pd
+import pyarrow as pa
 from scrapy import Selector
 
-from footballrank.common.page import Page
+from footballrank.common.page import Page, once_a_page
 from footballrank.common.vocabulary import Status
-from footballrank.spiders.engine.rows import Row, both, league_columns, report_frame, season_on
+from footballrank.spiders.engine.rows import Row, both, league_columns, report_table, season_on
 from footballrank.spiders.engine.spider import Ask, SourceSpider
 
 SITE = "https://www.fussballdaten.de"
@@ -119,6 +119,7 @@ def _new_row(row: Selector) -> tuple[Row, str]:
     return match | _outcome(row, classes, goals, "has-result" in classes), link.attrib.get("title", "")
 
 
+@once_a_page
 def _rows(page: Page) -> list[Row]:
     pool, season, day = (page.context[key] for key in ("pool", "season", "day"))
     document = Selector(text=page.read().decode(errors="replace"))
@@ -157,9 +158,9 @@ def _missing_days(pages: Sequence[Page]) -> Iterator[Row]:
             yield row | league_columns(pool, season) | {"problem": "the site has no page for this match day"}
 
 
-def extract(pages: Sequence[Page]) -> pd.DataFrame:
+def extract(pages: Sequence[Page]) -> pa.Table:
     """Of a rearranged match that is on several pages, the copy with a score counts, then the one dated latest."""
-    rows = [row for page in pages for row in _rows(page)]
+    rows = [dict(row) for page in pages for row in _rows(page)]
     usable = sorted(
         (row for row in rows if "problem" not in row), key=lambda row: ("home_score" in row, row["match_date"])
     )
@@ -169,4 +170,4 @@ def extract(pages: Sequence[Page]) -> pd.DataFrame:
         if key in seen:
             row["problem"] = "also listed on another page"
         seen.add(key)
-    return report_frame([*rows, *_missing_days(pages)])
+    return report_table([*rows, *_missing_days(pages)])

@@ -32,7 +32,7 @@ class ImportedFile:
     @classmethod
     def from_page(cls, page: Page) -> Self:
         if page.is_intact():
-            return cls(page.checksum, page.context, usable(to_frame([read_page(page)])))
+            return cls(page.checksum, page.context, usable(to_frame(read_page(page))))
         # Importing a file again is how its damaged copy is mended.
         return cls(page.checksum, page.context, pd.DataFrame(columns=["match_date", "home_team", "away_team"]))
 
@@ -44,7 +44,7 @@ class ImportedFile:
         # The guess is archived, so that a rebuild with other libraries reads the same names.
         options = replace(options, encoding=options.encoding or guess)
         table = open_results(body, str(path), options)
-        reports, today = to_frame([reports_of(table, str(path), options)]), date.today()
+        reports, today = to_frame(reports_of(table, str(path), options)), date.today()
         check_file(reports, str(path), bool(options.where), today)
         rows = usable(reports)
         if odds_only and not has_odds(rows):

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from footballrank.common.page import Page
-from footballrank.spiders.tables.results import ReadOptions, read_reports, to_frame
+from footballrank.spiders.tables.results import ReadOptions, joined, read_reports, with_columns
 
 
-def extract(pages: Sequence[Page]) -> pd.DataFrame:
-    return to_frame([_labelled(page) for page in pages])
+def extract(pages: Sequence[Page]) -> pa.Table:
+    return joined(map(_labelled, pages))
 
 
 def read_page(page: Page) -> pa.Table:
@@ -20,19 +19,15 @@ def read_page(page: Page) -> pa.Table:
 
 def _labelled(page: Page) -> pa.Table:
     reports = read_page(page)
-    columns = dict(zip(reports.column_names, reports.columns, strict=True))
-    if "division" in columns:
-        columns.setdefault("competition", columns.pop("division"))
+    names = reports.column_names
+    added = {"url": page.url, "pool": page.context["pool"], "is_national": page.context["is_national"]}
+    if "division" in names and "competition" not in names:
+        added["competition"] = reports["division"]
     if page.context["odds_only"]:
-        columns["status"] = pa.nulls(len(reports), pa.large_string())
+        added["status"] = None
     if page.context["is_national"] is not False and _names_are_codes(reports):
-        columns = {"home_code": columns["home_team"], "away_code": columns["away_team"]} | columns
-    constants = {
-        "url": pa.scalar(page.url),
-        "pool": pa.scalar(page.context["pool"]),
-        "is_national": pa.scalar(page.context["is_national"], pa.bool_()),
-    }
-    return pa.table(columns | {name: pa.repeat(value, len(reports)) for name, value in constants.items()})
+        added |= {f"{side}_code": reports[f"{side}_team"] for side in ("home", "away") if f"{side}_code" not in names}
+    return with_columns(reports.select([name for name in names if name != "division"]), **added)
 
 
 def _names_are_codes(reports: pa.Table) -> bool:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import urljoin
 
-import pandas as pd
+import pyarrow as pa
 
 from footballrank.common.page import Page
-from footballrank.spiders.engine.rows import data_pages, league_columns, read_csv, read_json, season_of_code, stack
+from footballrank.spiders.engine.rows import data_pages, league_columns, read_csv, read_json, season_of_code
 from footballrank.spiders.engine.spider import Ask, SourceSpider
+from footballrank.spiders.tables.results import joined
 
 SITE = "https://raw.githubusercontent.com/datasets/football-datasets/main/datasets"
 _SEASON_FILE = re.compile(r"season-(\d{4})\.csv")
@@ -32,7 +33,7 @@ class LeaguesSpider(SourceSpider):
             yield Ask(urljoin(page.url, file[0]), {"pool": page.context["pool"], "season": season_of_code(file[1])})
 
 
-def extract(pages: Sequence[Page]) -> pd.DataFrame:
-    return stack(
+def extract(pages: Sequence[Page]) -> pa.Table:
+    return joined(
         read_csv(page, **league_columns(page.context["pool"], page.context["season"])) for page in data_pages(pages)
     )

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
 from typing import Any
 
-import pandas as pd
+import pyarrow as pa
 
-from footballrank.common.page import Page
+from footballrank.common.page import Page, once_a_page
 from footballrank.common.vocabulary import INTERNATIONAL, Status
-from footballrank.spiders.engine.rows import Row, both, league_columns, read_json, report_frame, shootout
+from footballrank.spiders.engine.rows import Row, both, league_columns, read_json, report_table, shootout
 from footballrank.spiders.engine.spider import Ask, SourceSpider, nothing
+from footballrank.spiders.tables.results import joined
 
 SITE = "https://raw.githubusercontent.com/openfootball"
 LEAGUE_CODES = {"premier-league": "en.1", "bundesliga": "de.1", "la-liga": "es.1", "serie-a": "it.1", "ligue-1": "fr.1"}
@@ -47,12 +48,16 @@ class OpenfootballSpider(SourceSpider):
             for season in range(FIRST_LEAGUE_SEASON, (self.today - timedelta(days=150)).year + 1):
                 yield Ask(league_url(pool, season), {"pool": pool, "season": season}, if_missing=nothing)
 
-    def annotate(self, page: Page) -> dict[str, Any]:
+    def annotate(self, page: Page, earlier: dict[str, Any]) -> dict[str, Any]:
         """Files get abandoned in mid-season. Their fixtures must not pass for matches still to come."""
+        unplayed = earlier["unplayed_days"] if "unplayed_days" in earlier else _unplayed_days(page)
         limit = (self.today - _OVERDUE_AFTER).isoformat()
-        unplayed = (match.get("date") for match in _matches(page) if not match.get("score") and "status" not in match)
-        overdue = [day for day in unplayed if day and day < limit]
-        return {"stale_until": max(overdue)} if overdue else {}
+        return {"unplayed_days": unplayed, "stale_until": max((day for day in unplayed if day < limit), default="")}
+
+
+def _unplayed_days(page: Page) -> list[str]:
+    days = {match.get("date") for match in _matches(page) if not match.get("score") and "status" not in match}
+    return sorted(filter(None, days))
 
 
 def _matches(page: Page) -> list[Row]:
@@ -123,12 +128,14 @@ def _row(match: Row, context: dict[str, Any]) -> Row:
     return row
 
 
-def _rows(page: Page) -> Iterator[Row]:
+@once_a_page
+def _table(page: Page) -> pa.Table:
     if not (matches := _matches(page)):
         raise ValueError("it lists no matches")
-    for number, match in enumerate(matches, 1):
-        yield _row(match, page.context) | {"url": page.url, "row_number": number}
+    return report_table(
+        _row(match, page.context) | {"url": page.url, "row_number": number} for number, match in enumerate(matches, 1)
+    )
 
 
-def extract(pages: Sequence[Page]) -> pd.DataFrame:
-    return report_frame(row for page in pages for row in _rows(page))
+def extract(pages: Sequence[Page]) -> pa.Table:
+    return joined(map(_table, pages))

@@ -8,7 +8,7 @@ from footballrank.common.table import Column
 
 @dataclass(frozen=True)
 class Source:
-    """Its module defines a spider and `extract(pages: Sequence[Page]) -> DataFrame`, which gives `columns`."""
+    """Its module defines a spider and `extract(pages)`, which gives `columns` as an Arrow table or a data frame."""
 
     name: str
     description: str

@@ -1,7 +1,9 @@
 """The archive: every page's bytes, and which pages made up each source over time. The warehouse rebuilds from it."""
 
+import os
 import shutil
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from itertools import pairwise
 from pathlib import Path
@@ -50,17 +52,21 @@ class Archive:
                 if datetime.fromisoformat(read_record(successor)["committed_at"]) >= before:
                     break
                 snapshot.unlink()
-        listed = {page.path for page in self.all_pages()}
+        listed = {page.checksum for page in self.all_pages()}
         for path in self.page_folder.glob("*"):
             # A young file may belong to an import that is about to list it.
-            if path not in listed and path.stat().st_mtime < before.timestamp():
+            if path.stem not in listed and path.stat().st_mtime < before.timestamp():
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
 
     def commit(self, source: str, pages: Sequence[Page]) -> None:
         """Make these the source's current pages. An unchanged set writes nothing."""
         ordered = sorted(pages, key=lambda page: page.url)
-        if ordered == self.pages(source):
+        if ordered == (current := self.pages(source)):
             return
+        on_disk = {page.checksum for page in current}
+        # Side by side, a file system serves many of these with one write of its journal.
+        with ThreadPoolExecutor(16) as threads:
+            list(threads.map(_sync, {page.path for page in ordered if page.checksum not in on_disk}))
         earlier = self.snapshots(source)
         number = int(earlier[-1].stem) + 1 if earlier else 1
         snapshot = {
@@ -69,3 +75,8 @@ class Archive:
             "pages": [page.to_json() for page in ordered],
         }
         write_record(self.folder / "snapshots" / source / f"{number:06}.json", snapshot)
+
+
+def _sync(path: Path) -> None:
+    with path.open("rb+", buffering=0) as file:
+        os.fsync(file.fileno())

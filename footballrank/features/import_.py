@@ -239,7 +239,7 @@ def _with_set_aside(home: Home, pages: list[Page]) -> pd.DataFrame:
                        row_number, reason), (part, row_number))
                    FROM (FROM core.set_aside WHERE source = ? UNION ALL BY NAME FROM core.lineup_set_aside)
                    GROUP BY url"""
-        with home.connect() as connection:
+        with home.reading() as connection:
             found = {url: rest for url, *rest in connection.execute(query, [_SOURCE]).fetchall()}
     aside = [found.get(page.url, [0, None]) for page in pages]
     return _describe(pages).assign(set_aside=[count for count, _ in aside], first_reason=[why for _, why in aside])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pickle
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,8 @@ from footballrank.spiders.registry import SOURCES, Source
 from footballrank.warehouse.load import replace
 
 if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
     from duckdb import DuckDBPyConnection
 
     from footballrank.common.page import Page
@@ -53,18 +56,26 @@ def current_pages(home: Home, source: str) -> list[Page]:
     return [] if setting and not setting.enabled else home.archive.pages(source)
 
 
+def _extracted(home: Home, source: Source, pages: list[Page]) -> pa.Table | pd.DataFrame:
+    """Rows are handed over within one run only, so anything else really rebuilds from the archive."""
+    crawled = home.crawled.get(source.name)
+    if crawled and crawled.pickled_rows and crawled.pages == pages:
+        return pickle.loads(crawled.pickled_rows)
+    return import_module(source.module).extract(pages)
+
+
 def _step(source: Source) -> Step:
     table = RAW_TABLES[source.name]
 
     def run(home: Home, connection: DuckDBPyConnection) -> None:
         if pages := current_pages(home, source.name):
-            replace(connection, table, import_module(source.module).extract(pages))
+            replace(connection, table, _extracted(home, source, pages))
         else:
             connection.execute(table.ddl)
 
     def settings(home: Home) -> object:
         pages = current_pages(home, source.name)
-        return code_version(source.module), [(page.url, page.checksum, page.context) for page in pages]
+        return code_version(source.module), [page.content for page in pages]
 
     return Step(f"extract_{source.identifier}", "sources", (table,), (), run, settings)
 

@@ -7,41 +7,43 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from footballrank.common.leagues import LEAGUES
-from footballrank.common.page import Page
+from footballrank.common.page import Page, once_a_page
 from footballrank.common.reports import MATCH_REPORT
 from footballrank.common.table import Column
-from footballrank.spiders.tables.results import ARROW_TYPES, ReadOptions, read_reports, to_frame
+from footballrank.spiders.tables.results import ARROW_TYPES, ReadOptions, joined, read_reports, to_frame, with_columns
 
 Row = dict[str, Any]
 
-_MATCH_TYPES = {column.name: ARROW_TYPES[column.type] for column in MATCH_REPORT}
 
-
-def report_frame(rows: Iterable[Row], columns: Sequence[Column] = MATCH_REPORT) -> pd.DataFrame:
-    """Rows as a frame of the declared types. A value of another type raises."""
+def report_table(rows: Iterable[Row], columns: Sequence[Column] = MATCH_REPORT) -> pa.Table:
+    """Rows in the declared types. A value of another type raises."""
     row_type = pa.struct([(column.name, ARROW_TYPES[column.type]) for column in columns])
-    return to_frame([pa.Table.from_struct_array(pa.array(list(rows), row_type))])
+    return pa.Table.from_struct_array(pa.array(list(rows), row_type))
 
 
+@once_a_page
 def read_csv(page: Page, needs: str = "home_score", /, **constants: Any) -> pa.Table:
     """The match reports of a results file whose dates are ISO or day-first, with its URL and the given columns.
 
     It must have a usable row with a value for `needs`.
     """
     table = read_reports(page.read(), page.url.rpartition("/")[2], ReadOptions(date_order="dmy"))
-    if not table[needs].filter(table["problem"].is_null()).drop_null():
+    if not count_usable(table, needs):
         raise ValueError("it has no usable rows")
-    for name, value in (constants | {"url": page.url}).items():
-        table = table.drop_columns([name] if name in table.column_names else [])
-        table = table.append_column(name, pa.repeat(pa.scalar(value, _MATCH_TYPES[name]), len(table)))
-    return table
+    return with_columns(table, **constants | {"url": page.url})
+
+
+def count_usable(rows: pa.Table | pd.DataFrame, needs: str) -> int:
+    """The rows that have no problem, and a value in that column."""
+    values, problems = pa.table({name: rows[name] for name in (needs, "problem")}).columns
+    return pc.count(values.filter(problems.is_null())).as_py()
 
 
 def stack(tables: Iterable[pa.Table]) -> pd.DataFrame:
-    listed = list(tables)
-    return to_frame(listed) if listed else report_frame([])
+    return to_frame(joined(list(tables) or [report_table([])]))
 
 
 def data_pages(pages: Sequence[Page]) -> list[Page]:

@@ -4,6 +4,20 @@ from typing import Any
 
 MAX_PAGE_BYTES = 64 * 2**20
 _TRANSPORT = "footballrank.spiders.engine.transport"
+_BUILT_IN = "scrapy.downloadermiddlewares"
+# In Scrapy's own order. Left out are cookies, logins, caching and meta refreshes.
+_MIDDLEWARES = (
+    f"{_BUILT_IN}.offsite.OffsiteMiddleware",
+    f"{_BUILT_IN}.robotstxt.RobotsTxtMiddleware",
+    f"{_BUILT_IN}.downloadtimeout.DownloadTimeoutMiddleware",
+    f"{_BUILT_IN}.defaultheaders.DefaultHeadersMiddleware",
+    f"{_BUILT_IN}.useragent.UserAgentMiddleware",
+    f"{_TRANSPORT}.PatientRetryMiddleware",
+    f"{_BUILT_IN}.httpcompression.HttpCompressionMiddleware",
+    f"{_BUILT_IN}.redirect.RedirectMiddleware",
+    f"{_BUILT_IN}.httpproxy.HttpProxyMiddleware",
+    f"{_BUILT_IN}.stats.DownloaderStats",
+)
 
 
 def crawl_settings(mirror: str | None) -> dict[str, Any]:
@@ -24,18 +38,13 @@ def crawl_settings(mirror: str | None) -> dict[str, Any]:
         "DOWNLOAD_MAXSIZE": MAX_PAGE_BYTES,
         "DOWNLOAD_TIMEOUT": 60,
         "DOWNLOAD_HANDLERS_BASE": {"http": handler, "https": handler},
-        "DOWNLOADER_MIDDLEWARES": {
-            "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
-            f"{_TRANSPORT}.PatientRetryMiddleware": 550,
-        },
+        "DOWNLOADER_MIDDLEWARES_BASE": {name: place for place, name in enumerate(_MIDDLEWARES)},
         "REDIRECT_MAX_TIMES": 5,
         # Proxies would be chosen by the live address, which a mirror's requests never go to.
         "HTTPPROXY_ENABLED": not mirror,
         # Pages of a list can differ in a header alone, which the duplicate filter does not see.
         "DUPEFILTER_CLASS": "scrapy.dupefilters.BaseDupeFilter",
         "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",
-        "COOKIES_ENABLED": False,
-        "METAREFRESH_ENABLED": False,
         "EXTENSIONS": {} if mirror else {f"{_TRANSPORT}.CrawlDelay": 0},
         # None of Scrapy's own extensions is needed, and two of them open a port that runs Python.
         "EXTENSIONS_BASE": {},

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pickle
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -19,9 +20,11 @@ from footballrank.common.errors import unknown
 from footballrank.common.page import Page
 from footballrank.spiders.crawl import Job, Outcome
 from footballrank.spiders.engine.faults import TRY_LATER, exception_fault, status_fault
+from footballrank.spiders.engine.rows import count_usable
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
     from twisted.python.failure import Failure
 
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
@@ -74,12 +77,14 @@ class SourceSpider(Spider):
     """Whether robots.txt has answered with a server error for so long that RFC 9309 lets it count as absent."""
     not_found_text: ClassVar[bytes | None] = None
     """What marks a 404 that the site sends with status 200."""
+    counted_column: ClassVar[str] = "home_score"
+    """What a row must have to count as a result."""
 
     def __init__(
         self,
         job: Job,
         folder: Path,
-        extract: Callable[[Sequence[Page]], pd.DataFrame],
+        extract: Callable[[Sequence[Page]], pa.Table | pd.DataFrame],
         report: Callable[[int | Outcome], None],
     ) -> None:
         super().__init__()
@@ -95,7 +100,6 @@ class SourceSpider(Spider):
         self._is_whole = len(self._known) == len(job.known)
         self._asked: set[str] = set()
         self._unanswered: set[str] = set()
-        self._results: dict[str, int] = {}
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
@@ -106,13 +110,10 @@ class SourceSpider(Spider):
 
     def count_results(self, page: Page) -> int:
         """The usable results or ranks on a page. Raises if the page is not what the source should serve."""
-        if page.context.get("is_index"):
-            return 0
-        rows = self.extract([page])
-        return int(rows.loc[rows["problem"].isna(), "points" if "points" in rows else "home_score"].count())
+        return 0 if page.context.get("is_index") else count_usable(self.extract([page]), self.counted_column)
 
-    def annotate(self, page: Page) -> dict[str, Any]:
-        """More context, for what extraction must know about today."""
+    def annotate(self, page: Page, earlier: dict[str, Any]) -> dict[str, Any]:
+        """More context, for what extraction must know about today. `earlier` is that of the same bytes, if known."""
         return {}
 
     def gaps(self) -> list[str]:
@@ -203,11 +204,11 @@ class SourceSpider(Spider):
         self.fail_on_exception(failure.request.cb_kwargs["ask"].url, failure.value)  # type: ignore[attr-defined]
 
     def _accept(self, ask: Ask, page: Page) -> Iterator[Request]:
-        page = replace(page, context=ask.context)
-        page = replace(page, context=ask.context | self.annotate(page))
         known = self._known.get(page.url)
+        earlier = known.context if known and known.checksum == page.checksum else {}
+        page = replace(page, context=ask.context | self.annotate(page, earlier))
         if not known or known.checksum != page.checksum:
-            self._results[page.url] = self.count_results(page)
+            self.count_results(page)
         following = list(ask.then(page)) if ask.then else []
         self.pages[page.url] = page
         self._unanswered.remove(page.url)
@@ -234,7 +235,7 @@ class SourceSpider(Spider):
             with self._judging(url):
                 context = (after[url] or old)[0].context
                 had = sum(self.count_results(replace(page, context=context)) for page in old)
-                has = sum(self._results.get(page.url) or self.count_results(page) for page in after[url])
+                has = sum(map(self.count_results, after[url]))
                 if had - has > max(_TOLERATED_ROWS, _TOLERATED_SHARE * had) or had > has == 0:
                     self.fail(
                         f"{url} shrank from {had:,} to {has:,} results. "
@@ -249,25 +250,28 @@ class SourceSpider(Spider):
             self.fail(f"{url} redirects to another site. {TRY_LATER}")
         if not self.error and not self.job.accept_shrinking:
             self._check_size()
-        if not self.error and not self._has_rows():
-            self.fail(f"Nothing was found. Check pools and first_season under [sources.{self.name}], or refresh later.")
+        pages = sorted(self.pages.values(), key=lambda page: page.url)
+        rows = None if self.error else self._extract_if_changed(pages)
         stats = self.crawler.stats
         gaps = [] if self.error else self.gaps()
         more = f" and {len(gaps) - 3} more" if len(gaps) > 3 else ""
         self.report(
             Outcome(
-                sorted(self.job.known if self.error else self.pages.values(), key=lambda page: page.url),
+                list(self.job.known) if self.error else pages,
                 self.error,
                 self._is_unreachable,
                 stats.get_value("downloader/request_count", 0),
                 stats.get_value("downloader/response_bytes", 0),
                 f"The site lacks {', '.join(gaps[:3])}{more}. What it has was kept." if gaps else None,
+                None if self.error else rows,
             )
         )
 
-    def _has_rows(self) -> bool:
-        if any(self._results.values()) or (
-            self.pages and not self._results and self.pages.keys() == self._known.keys()
-        ):
-            return True
-        return any(not self.extract([page]).empty for page in self.pages.values())
+    def _extract_if_changed(self, pages: list[Page]) -> bytes | None:
+        if pages and [page.content for page in pages] == [page.content for page in self.job.known]:
+            return None
+        with self._judging(self.site):
+            if pages and len(rows := self.extract(pages)):
+                return pickle.dumps(rows, pickle.HIGHEST_PROTOCOL)
+        self.fail(f"Nothing was found. Check pools and first_season under [sources.{self.name}], or refresh later.")
+        return None

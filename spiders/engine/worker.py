@@ -1,5 +1,6 @@
 """The crawling process: one line of orders on standard input, progress and outcomes on standard output."""
 
+import gc
 import json
 import os
 import sys
@@ -8,18 +9,22 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from scrapy.crawler import AsyncCrawlerProcess
-from scrapy.utils.spider import iter_spider_classes
-
 from footballrank.common.page import Page
 from footballrank.spiders.crawl import MESSAGE_MARK, Job, Outcome
 from footballrank.spiders.engine.settings import crawl_settings
 from footballrank.spiders.registry import SOURCES
 
 
-def _tell(source: str, news: int | Outcome) -> None:
-    body = news if isinstance(news, int) else vars(news) | {"pages": [page.to_json() for page in news.pages]}
-    print(MESSAGE_MARK + json.dumps([source, body]), flush=True)
+def _tell(source: str, news: object) -> None:
+    print(MESSAGE_MARK + json.dumps([source, news]), flush=True)
+
+
+def _leave_rows(path: Path, rows: bytes | None) -> bool:
+    """A file, as a pipe is slow for so much. Without room for it, the pages are simply extracted again."""
+    try:
+        return bool(rows and path.write_bytes(rows))
+    except OSError:
+        return False
 
 
 def _exit_with_parent() -> None:
@@ -29,6 +34,11 @@ def _exit_with_parent() -> None:
 
 
 def main() -> None:
+    # Imports and parsers make millions of objects and next to no garbage.
+    gc.set_threshold(200_000)
+    from scrapy.crawler import AsyncCrawlerProcess
+    from scrapy.utils.spider import iter_spider_classes
+
     order = json.loads(sys.stdin.readline())
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     folder = Path(order["page_folder"])
@@ -36,12 +46,15 @@ def main() -> None:
     waiting = {entry["source"] for entry in order["jobs"]}
 
     def report(source: str, news: int | Outcome) -> None:
-        _tell(source, news)
-        if isinstance(news, Outcome):
-            waiting.remove(source)
-            if not waiting:
-                # An orderly shutdown would wait for name look-ups that hang.
-                os._exit(0)
+        if isinstance(news, int):
+            _tell(source, news)
+            return
+        has_rows = _leave_rows(Path(order["rows_folder"], source), news.pickled_rows)
+        _tell(source, vars(news) | {"pages": [page.to_json() for page in news.pages], "pickled_rows": has_rows})
+        waiting.remove(source)
+        if not waiting:
+            # An orderly shutdown would wait for name look-ups that hang.
+            os._exit(0)
 
     for entry in order["jobs"]:
         job = Job(**entry | {"known": [Page.from_json(folder, page) for page in entry["known"]]})

@@ -13,7 +13,7 @@ from footballrank.spiders.lineups.ratings import RATING_KEYS
 from footballrank.spiders.lineups.sqlite_file import database_in, read_database
 from footballrank.spiders.lineups.squads import NAME_KEYS, ROLE_KEYS, SQUAD_KEYS, read_squad
 from footballrank.spiders.tables.formats import unpacked
-from footballrank.spiders.tables.text_table import TextTable, collect, header_key, open_table
+from footballrank.spiders.tables.text_table import TextTable, header_key, open_table
 
 _WANTED = soccer_database.DATABASE_KEYS | SQUAD_KEYS
 
@@ -78,15 +78,15 @@ def read_parts(
             raise FootballRankError(f"{name} is not the European Soccer Database. Export its results as CSV.")
         return parts
     try:
-        header, rows = open_table(body, name, _WANTED, sheet=sheet, encoding=encoding)
+        unread = open_table(body, name, _WANTED, sheet=sheet, encoding=encoding)
     except FootballRankError:
         return []  # Reading it for results says what is wrong.
-    kind = _kind({header_key(heading) for heading in header} - {""})
-    return [_part(kind, collect(header, rows, name, _WANTED), name, pool)] if kind else []
+    kind = _kind({header_key(heading) for heading in unread.header} - {""})
+    return [_part(kind, unread.read(_WANTED), name, pool)] if kind else []
 
 
 def read_squad_file(body: bytes, name: str) -> pd.DataFrame:
-    table = collect(*open_table(body, name, SQUAD_KEYS), name, SQUAD_KEYS)
+    table = open_table(body, name, SQUAD_KEYS).read(SQUAD_KEYS)
     return _part(Kind.SQUAD, table, name, None).rows
 
 

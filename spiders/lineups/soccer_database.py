@@ -9,7 +9,7 @@ import pandas as pd
 from footballrank.common.lineups import GROUPS, RATINGS, ROLES, SIDES, STATISTICS
 from footballrank.spiders.lineups.ratings import RATING_KEYS, Ratings
 from footballrank.spiders.tables import cells
-from footballrank.spiders.tables.dates import read_dates, to_date
+from footballrank.spiders.tables.dates import read_dates
 from footballrank.spiders.tables.text_table import TextTable, header_key
 
 LEAGUE_POOLS = {
@@ -64,7 +64,7 @@ def _whole(table: TextTable, heading: str) -> Any:
 
 
 def _dates(table: TextTable, name: str) -> list[date | None]:
-    return cells.each(to_date, read_dates(table.column("date"), table.lines, name, None))
+    return read_dates(table.column("date"), table.lines, name).tolist()
 
 
 def _with_problems(frame: pd.DataFrame, needed: dict[str, str]) -> pd.DataFrame:
@@ -78,7 +78,7 @@ def _with_problems(frame: pd.DataFrame, needed: dict[str, str]) -> pd.DataFrame:
 def read_players(table: TextTable, name: str) -> pd.DataFrame:
     columns = {
         "player_id": _whole(table, "player_api_id"),
-        "player": cells.each(cells.text, table.column("player_name")),
+        "player": list(table.column("player_name").map(cells.text)),
     }
     return _with_problems(pd.DataFrame(columns), {"player_id": "player_api_id", "player": "player_name"})
 
@@ -86,7 +86,7 @@ def read_players(table: TextTable, name: str) -> pd.DataFrame:
 def read_teams(table: TextTable, name: str) -> pd.DataFrame:
     columns = {
         "source_id": _whole(table, "team_api_id"),
-        "team": cells.each(cells.text, table.column("team_long_name")),
+        "team": list(table.column("team_long_name").map(cells.text)),
     }
     return _with_problems(pd.DataFrame(columns), {"source_id": "team_api_id", "team": "team_long_name"})
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from footballrank.common.errors import FootballRankError
 from footballrank.spiders.tables.formats import check_size
-from footballrank.spiders.tables.text_table import TextTable, collect, header_key
+from footballrank.spiders.tables.text_table import TextTable, UnreadTable, header_key
 
 _SIGNATURE = b"SQLite format 3\0"
 
@@ -57,4 +57,4 @@ def _read(connection: sqlite3.Connection, table: str, name: str, wanted: Set[str
         for place, column in enumerate(header)
     ]
     rows = connection.execute(f"SELECT {', '.join(texts)} FROM {_quoted(table)}")
-    return collect(header, enumerate(map(list, rows), 1), name, wanted)
+    return UnreadTable(name, header, enumerate(map(list, rows), 1)).read(wanted)

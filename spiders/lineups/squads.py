@@ -35,7 +35,7 @@ def read_squad(table: TextTable, name: str) -> pd.DataFrame:
         if not table.first_of(keys):
             raise FootballRankError(f"{name} has no column headed {what!r}. A squad has player, role and ratings.")
     players, positions, teams, starters = (
-        cells.each(cells.text, table.column(table.first_of(keys)))
+        list(table.column(table.first_of(keys)).map(cells.text))
         for keys in (NAME_KEYS, ROLE_KEYS, _TEAM_KEYS, _STARTER_KEYS)
     )
     if not any(teams):

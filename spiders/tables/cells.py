@@ -1,17 +1,16 @@
-"""Single cells. A table has few distinct values, so each is parsed once."""
+"""Single cells, and columns of numbers."""
 
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-Cell = TypeVar("Cell", bound=Hashable)
-Value = TypeVar("Value")
+from footballrank.spiders.tables.column import Cells
+
 Floats = NDArray[np.float64]
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "nat", "<na>", "null", "none", "-", "--", "–", "—", "?", "\\n"})
@@ -21,16 +20,10 @@ _TRUE = frozenset(
 _FALSE = frozenset({"false", "f", "no", "n", "0", "0.0", "falsch", "nein", "faux", "non", "falso"})
 _PLAIN = {
     **dict.fromkeys(map(ord, "\0\u00ad\u200b\u200e\u200f\u2060\ufeff")),
-    **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
     **dict.fromkeys(map(ord, "‘’"), "'"),
     **{wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)},
 }
-"""Invisible marks, lone surrogates, curly apostrophes and full-width ASCII."""
-
-
-def each(parse: Callable[[Cell], Value], cells: Sequence[Cell]) -> list[Value]:
-    parsed = {cell: parse(cell) for cell in set(cells)}
-    return list(map(parsed.__getitem__, cells))
+"""Invisible marks, curly apostrophes and full-width ASCII."""
 
 
 @lru_cache(maxsize=2**16)
@@ -54,21 +47,26 @@ def number(cell: str) -> float:
     return float(tidy) if is_number and abs(float(tidy)) < 1e9 else math.nan
 
 
-def numbers(cells: Sequence[str], parse: Callable[[str], float] = number) -> Floats:
-    return np.fromiter(map(parse, cells), np.float64, len(cells))
+@lru_cache(maxsize=2**12)
+def count(cell: str) -> int | None:
+    value = number(cell)
+    return int(value) if value >= 0 and value.is_integer() else None
 
 
-def counts(cells: Sequence[str]) -> Floats:
-    values = numbers(cells)
-    return np.where((values >= 0) & (values == np.floor(values)), values, np.nan)
+def numbers(cells: Cells[str], parse: Callable[[str], float | None] = number) -> Floats:
+    return cells.array(parse, np.float64)
 
 
-def seasons(cells: Sequence[str]) -> Floats:
+def counts(cells: Cells[str]) -> Floats:
+    return numbers(cells, count)
+
+
+def seasons(cells: Cells[str]) -> Floats:
     """The starting year of `2012`, `2012/13` or `2012-2013`. Beside codes such as `2122`, `1920` is not a year."""
 
     def first_digits(cell: str) -> float:
         digits = re.match(r"\d{3,4}(?!\d)", text(cell) or "")
         return float(digits[0]) if digits else math.nan
 
-    years = np.array(each(first_digits, cells), np.float64)
+    years = numbers(cells, first_digits)
     return np.full_like(years, np.nan) if ((years < 1850) | (years > 2099)).any() else years

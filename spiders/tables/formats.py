@@ -1,29 +1,32 @@
 """File formats, told apart by their bytes, as numbered rows of text."""
 
-import csv
 import gzip
 import io
 import json
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+from w3lib.encoding import html_to_unicode, resolve_encoding
 
 from footballrank.common.errors import FootballRankError, unknown
-
-if TYPE_CHECKING:
-    from scrapy.http import TextResponse
+from footballrank.spiders.tables.delimited import SEPARATORS, Delimited
 
 MAX_BYTES = 400 * 2**20
 """The largest file, packed or unpacked. The European Soccer Database has 300 MB."""
 MAX_SHEET_CELLS = 30_000_000
+# Nothing is fetched: a British origin only tips the guess for Latin letters to Windows-1252, which the sources use.
+_ORIGIN = "https://example.co.uk"
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
 
 Row = tuple[int, list[str]]
-Reading = tuple[str | None, Callable[[], Iterator[Row]]]
-"""A sheet's name, if it is a sheet, and a way to go through its rows."""
+Reading = tuple[str | None, Iterable[Row]]
+"""A sheet's name, if it is a sheet, and its rows, which can be gone through again and again."""
 
 
 def readings(body: bytes, name: str, sheet: str | None, encoding: str | None) -> list[Reading]:
@@ -32,18 +35,18 @@ def readings(body: bytes, name: str, sheet: str | None, encoding: str | None) ->
     if body.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _sheets(body, name, sheet)
     if body.startswith(b"PAR1"):
-        return [(None, partial(_parquet_rows, *_parquet_columns(body, name)))]
-    text = _as_text(body, encoding).text
+        return [(None, _parquet_rows(body, name))]
+    text = _as_text(body, encoding)
     start = text[:1000].lstrip()
     if start.count("\0") > 2 or start.startswith("%PDF"):
         raise FootballRankError(f"{name} is not a CSV, Excel, Parquet or JSON file. If it is text, give --encoding.")
     if start.startswith("<"):
         raise FootballRankError(f"{name} is a web page or XML, not a table. Download the data file itself.")
     if start.startswith("{") or (start.startswith("[") and start[1:].lstrip()[:1] in "{[]"):
-        return [(None, partial(iter, _json_rows(text, name)))]
+        return [(None, _json_rows(text, name))]
     # StringIO would take four bytes a letter.
     content = text.encode()
-    return [(None, partial(_csv_rows, content, separator, name)) for separator in ",;\t|"]
+    return [(None, Delimited(content, separator, name)) for separator in SEPARATORS]
 
 
 def unpacked(body: bytes, name: str) -> bytes:
@@ -65,12 +68,11 @@ def _gunzip(body: bytes, name: str) -> bytes:
         raise FootballRankError(f"{name} is a damaged gzip file ({error}). Download it again.") from None
 
 
-def _as_text(body: bytes, encoding: str | None = None, origin: str = "https://example.co.uk") -> "TextResponse":
-    from scrapy.http import TextResponse
-
-    # Follows a byte-order mark, else takes UTF-8, else guesses as a browser does. Nothing is fetched: a British
-    # origin only tips the guess for Latin letters to Windows-1252, which the sources use.
-    return TextResponse(origin, body=body, encoding=encoding)
+def _as_text(body: bytes, encoding: str | None) -> str:
+    """As a browser reads it: by its byte-order mark, else in the given encoding, else as UTF-8, else by a guess."""
+    if encoding and resolve_encoding(encoding) in (None, "replacement"):  # Browsers lack it.
+        return body.decode(encoding, "replace").removeprefix("\ufeff")
+    return html_to_unicode(encoding and f"charset={resolve_encoding(encoding)}", body, url=_ORIGIN)[1]
 
 
 def guessed_encoding(body: bytes, name: str) -> str | None:
@@ -79,37 +81,43 @@ def guessed_encoding(body: bytes, name: str) -> str | None:
     # Workbooks and Parquet hold zero bytes.
     if body.isascii() or b"\0" in body:
         return None
-    western, open_minded = _as_text(body), _as_text(body, origin="file:")
-    if western.text != open_minded.text:
-        words = zip(*(re.findall(r"[^,;\t\n]*", text.text) for text in (western, open_minded)), strict=False)
+    (western, text), (open_minded, other_text) = html_to_unicode(None, body, url=_ORIGIN), html_to_unicode(None, body)
+    if text != other_text:
+        words = zip(*(re.findall(r"[^,;\t\n]*", reading) for reading in (text, other_text)), strict=False)
         one, other = next(pair for pair in words if pair[0] != pair[1])
         raise FootballRankError(
-            f"{name} is not Unicode, and may be {western.encoding} ({one[:40]!r}) or "
-            f"{open_minded.encoding} ({other[:40]!r}). Say which with --encoding."
+            f"{name} is not Unicode, and may be {western} ({one[:40]!r}) or {open_minded} ({other[:40]!r}). "
+            "Say which with --encoding."
         )
-    return None if western.encoding.startswith("utf") else western.encoding
-
-
-def _csv_rows(content: bytes, separator: str, name: str) -> Iterator[Row]:
-    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise FootballRankError(f"{name}, line {line}: {error}. Check the quotation marks there.") from None
+    return None if western.startswith("utf") else western
 
 
 def _text(value: Any) -> str:
     if value is None or value != value:
         return ""
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    # JSON can spell half of a surrogate pair, which UTF-8 cannot.
+    return text if (text := str(value)).isascii() else _SURROGATE.sub("\ufffd", text)
 
 
-def _numbered(rows: Iterable[Iterable[Any]], first: int) -> Iterator[Row]:
-    return ((number, [_text(value) for value in row]) for number, row in enumerate(rows, first))
+@dataclass(frozen=True)
+class _Numbered:
+    rows: Iterable[Iterable[Any]]
+    first: int
+
+    def __iter__(self) -> Iterator[Row]:
+        return ((number, [_text(value) for value in row]) for number, row in enumerate(self.rows, self.first))
+
+
+@dataclass(frozen=True)
+class _ArrowRows:
+    table: pa.Table
+
+    def __iter__(self) -> Iterator[Iterable[Any]]:
+        yield self.table.column_names
+        for batch in self.table.to_batches(10_000):
+            yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
 
 
 def _sheets(body: bytes, name: str, sheet: str | None) -> list[Reading]:
@@ -123,7 +131,7 @@ def _sheets(body: bytes, name: str, sheet: str | None) -> list[Reading]:
             raise unknown(f"sheet of {name}:", sheet, workbook.sheet_names)
         titles = [sheet] if sheet else workbook.sheet_names
         sheets = (workbook.get_sheet_by_name(title, load_merged_cells=False) for title in titles)
-        return [(sheet.name, partial(_numbered, sheet.to_python(skip_empty_area=False), 1)) for sheet in sheets]
+        return [(sheet.name, _Numbered(sheet.to_python(skip_empty_area=False), 1)) for sheet in sheets]
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise FootballRankError(f"{name} is not a readable workbook ({error}). If it is a zip, unpack it.") from None
 
@@ -141,8 +149,7 @@ def _check_workbook_size(workbook: zipfile.ZipFile, name: str) -> None:
                 )
 
 
-def _parquet_columns(body: bytes, name: str) -> tuple[list[str], list[Any]]:
-    import pyarrow as pa
+def _parquet_rows(body: bytes, name: str) -> Iterable[Row]:
     import pyarrow.parquet as pq
 
     try:
@@ -153,28 +160,22 @@ def _parquet_columns(body: bytes, name: str) -> tuple[list[str], list[Any]]:
         table = file.read().flatten()
     except (pa.ArrowException, OSError) as error:
         raise FootballRankError(f"{name} is a damaged Parquet file ({str(error).splitlines()[0]})") from None
-    return table.column_names, table.to_batches(10_000)
+    return _Numbered(_ArrowRows(table), 0)
 
 
-def _parquet_rows(header: list[str], batches: list[Any]) -> Iterator[Row]:
-    yield 0, header
-    rows = (row for batch in batches for row in zip(*(column.to_pylist() for column in batch.columns), strict=True))
-    yield from _numbered(rows, 1)
-
-
-def _json_rows(text: str, name: str) -> list[Row]:
+def _json_rows(text: str, name: str) -> Iterable[Row]:
     lines = [line for line in text.split("\n") if line.strip()]
     is_one_a_line = len(lines) > 1 and all(line.startswith("{") and line.rstrip().endswith("}") for line in lines)
     try:
         records = _records(json.loads(f"[{','.join(lines)}]" if is_one_a_line else text))
         if records and all(isinstance(record, list) for record in records):
-            return list(_numbered(records, 1))
+            return _Numbered(records, 1)
         flat = [dict(_flatten(record)) for record in records]
     except (ValueError, RecursionError) as error:
         raise FootballRankError(f"{name} is not valid JSON: {error}.") from None
     header = list(dict.fromkeys(key for record in flat for key in record))
     check_size(len(header) * len(flat), name)
-    return [(0, header), *_numbered((map(record.get, header) for record in flat), 1)]
+    return _Numbered([header, *([*map(record.get, header)] for record in flat)], 0)
 
 
 def _records(document: Any) -> list[Any]:

@@ -1,8 +1,10 @@
 """Which column holds what: the usual headings of each field, likeliest first."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from itertools import filterfalse
 
 from footballrank.common.errors import FootballRankError, unknown
+from footballrank.spiders.tables.column import Cells, together
 from footballrank.spiders.tables.scores import read_score
 from footballrank.spiders.tables.text_table import TextTable, header_key
 
@@ -92,18 +94,18 @@ USUAL_KEYS = frozenset(
 )
 
 
-def column_of(table: TextTable, heading: str, name: str) -> Sequence[str]:
+def column_of(table: TextTable, heading: str, name: str) -> Cells[str]:
     """A column that the user named."""
     if header_key(heading) not in table.columns:
         raise unknown(f"column of {name}:", heading, table.header)
     return table.columns[header_key(heading)]
 
 
-def find_fields(table: TextTable, mapping: Mapping[str, str], name: str) -> dict[str, Sequence[str]]:
+def find_fields(table: TextTable, mapping: Mapping[str, str], name: str) -> dict[str, Cells[str]]:
     """Each field's column. `mapping` gives headings for fields; an empty heading leaves the field out."""
     for field in mapping.keys() - set(FIELDS):
         raise unknown("field for --column:", field, FIELDS)
-    free = table.columns.keys() - set(map(header_key, mapping.values()))
+    free = set(table.columns) - set(map(header_key, mapping.values()))
     keys: dict[str, str] = {}
     for pattern, pairs in _PAIRED.items():
         fields = pattern.format("home"), pattern.format("away")
@@ -111,7 +113,7 @@ def find_fields(table: TextTable, mapping: Mapping[str, str], name: str) -> dict
             continue
         if pattern == "{}_score" and _has_score_in_one_cell(table):
             pairs = [pair for pair in pairs if pair not in _POINTS]
-        present = [pair for pair in pairs if pair[0] in free or pair[1] in free]
+        present = list(filterfalse(free.isdisjoint, pairs))
         whole = [pair for pair in present if free.issuperset(pair)]
         # A lone `Score` or `HT` is not half of a pair.
         halves = [pair for pair in present if "#" not in pair[1] and pair[0] != "ht"]
@@ -128,14 +130,14 @@ def find_fields(table: TextTable, mapping: Mapping[str, str], name: str) -> dict
         keys.setdefault("expected_margin", "line")
     columns = {field: table.columns[key] for field, key in keys.items()}
     if "match_date" not in columns and free.issuperset(_DATE_PARTS):
-        columns["match_date"] = list(map("-".join, zip(*(table.columns[part] for part in _DATE_PARTS), strict=True)))
+        columns["match_date"] = together(*(table.columns[part] for part in _DATE_PARTS)).map("-".join)
     return {field: column for field, column in columns.items() if field not in mapping} | {
         field: column_of(table, heading, name) for field, heading in mapping.items() if heading
     }
 
 
 def _has_score_in_one_cell(table: TextTable) -> bool:
-    cells = set(table.column(table.first_of(_SINGLE["score"].split())))
+    cells = table.column(table.first_of(_SINGLE["score"].split())).values
     return any(read_score(cell).home_score is not None for cell in cells)
 
 

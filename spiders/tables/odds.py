@@ -7,10 +7,12 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from footballrank.spiders.tables.cells import Floats, each, number, numbers, text
+from footballrank.spiders.tables.cells import Floats, number, numbers, text
+from footballrank.spiders.tables.column import Cells
 
-Columns = Mapping[str, Sequence[str]]
+Columns = Mapping[str, Cells[str]]
 
 # football-data.co.uk's prefixes. A `c` after one marks closing odds. Best-of-market odds come last: they are no book.
 _PREFIXES = {
@@ -75,11 +77,15 @@ def read_odds(fields: Columns, columns: Columns, size: int) -> dict[str, Any]:
         odds["handicap"] = 0 - numbers(fields["expected_margin"], _line)
     odds |= {field: _prices(fields[field]) for field in _PRICES if field in fields}
     if odds and "bookmaker" in fields:
-        odds["bookmaker"] = each(_bookmaker, fields["bookmaker"])
+        odds["bookmaker"] = fields["bookmaker"].map(_bookmaker)
+
+    keys_present = ODDS_KEYS.intersection(columns)
+    if not keys_present:
+        return odds
 
     def offers(choices: Sequence[tuple[str, ...]], lines: int = 0) -> Iterator[tuple[int, list[Floats]]]:
         for choice, keys in enumerate(choices):
-            if keys[-1] in columns and all(key in columns for key in keys):
+            if keys_present.issuperset(keys):
                 cells = [columns[key] for key in keys]
                 prices = np.array(list(map(_prices, cells[lines:])))
                 chances = (1 / prices).sum(axis=0)
@@ -88,7 +94,7 @@ def read_odds(fields: Columns, columns: Columns, size: int) -> dict[str, Any]:
 
     if "home_odds" not in odds and (best := _first_whole(offers([keys for _, keys in _RESULT_KEYS]), 3, size)):
         odds |= dict(zip(_RESULT, best[1], strict=True))
-        odds["bookmaker"] = [_RESULT_KEYS[choice][0] if choice >= 0 else None for choice in best[0]]
+        odds["bookmaker"] = Cells([None, *(bookmaker for bookmaker, _ in _RESULT_KEYS)], best[0] + 1)
     if "handicap" not in odds and (best := _first_whole(offers(_HANDICAP_KEYS, lines=1), 3, size)):
         odds |= dict(zip(_HANDICAP, best[1], strict=True))
     if "goal_line" not in odds and (best := _first_whole(offers(_TOTAL_KEYS), 2, size)):
@@ -96,28 +102,31 @@ def read_odds(fields: Columns, columns: Columns, size: int) -> dict[str, Any]:
     return odds
 
 
-def odds_columns(fields: Columns, columns: Columns) -> Iterator[tuple[Sequence[str], Callable[[str], float]]]:
+def odds_columns(fields: Columns, columns: Columns) -> Iterator[tuple[Cells[str], Callable[[str], float]]]:
     """Every column of lines or prices, and what reads its cells."""
-    for name, cells in (*fields.items(), *((key, columns[key]) for key in sorted(ODDS_KEYS & columns.keys()))):
+    for name, cells in (*fields.items(), *((key, columns[key]) for key in sorted(ODDS_KEYS.intersection(columns)))):
         if name in _LINES:
             yield cells, _line
         elif name in ODDS_KEYS or name in _PRICES:
             yield cells, _price
 
 
-def _first_whole(offers: Iterator[tuple[int, list[Floats]]], width: int, size: int) -> tuple[list[int], Floats] | None:
+def _first_whole(
+    offers: Iterator[tuple[int, list[Floats]]], width: int, size: int
+) -> tuple[NDArray[np.int_], Floats] | None:
     """For each row, the first offer with all its values, and those values."""
     chosen, values = np.full(size, -1), np.full((width, size), np.nan)
     for choice, offer in offers:
         stacked = np.array(offer)
         taken = (chosen < 0) & ~np.isnan(stacked).any(axis=0)
-        chosen[taken], values[:, taken] = choice, stacked[:, taken]
+        chosen[taken] = choice
+        np.copyto(values, stacked, where=taken)
         if (chosen >= 0).all():
             break
-    return (chosen.tolist(), values) if (chosen >= 0).any() else None
+    return (chosen, values) if (chosen >= 0).any() else None
 
 
-def _prices(cells: Sequence[str]) -> Floats:
+def _prices(cells: Cells[str]) -> Floats:
     """Decimal odds. A column is American if most of it is 100 or more in size, as no decimal column is."""
     values = numbers(cells, _price)
     size = np.abs(values)

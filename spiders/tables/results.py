@@ -1,7 +1,6 @@
 """Anyone's table of results, as match reports."""
 
-import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,11 +10,12 @@ import pyarrow as pa
 
 from footballrank.common.reports import MATCH_REPORT, STATISTICS
 from footballrank.spiders.tables import cells
-from footballrank.spiders.tables.dates import DateOrder, kickoff, read_dates, to_date
+from footballrank.spiders.tables.column import Cells
+from footballrank.spiders.tables.dates import DateOrder, kickoff, read_dates
 from footballrank.spiders.tables.headers import USUAL_KEYS, column_of, find_fields, missing_field
 from footballrank.spiders.tables.odds import ODDS_KEYS, odds_columns, read_odds
 from footballrank.spiders.tables.outcomes import read_outcomes
-from footballrank.spiders.tables.text_table import TextTable, header_key, read_table
+from footballrank.spiders.tables.text_table import TextTable, header_key, open_table
 
 MAX_NAME_LENGTH = 200
 
@@ -51,27 +51,36 @@ class ReadOptions:
     encoding: str | None = None
 
 
-def read_results(body: bytes, name: str, options: ReadOptions | None = None) -> pd.DataFrame:
+def read_reports(body: bytes, name: str, options: ReadOptions) -> pa.Table:
     """A file's rows in the columns of a match report, and `division`. Columns with no value are left out.
 
     An unusable row stays, with its `problem`. An unusable file raises FootballRankError, which mentions `name`.
     """
-    return to_frame([read_reports(body, name, options or ReadOptions())])
-
-
-def to_frame(tables: Sequence[pa.Table]) -> pd.DataFrame:
-    joined = pa.concat_tables(tables, promote_options="default")
-    return joined.to_pandas(types_mapper=_PANDAS_TYPES.get, date_as_object=False, use_threads=False)
-
-
-def read_reports(body: bytes, name: str, options: ReadOptions) -> pa.Table:
-    """`read_results` for many files: `to_frame` joins them much faster than pandas can."""
     return reports_of(open_results(body, name, options), name, options)
+
+
+def joined(tables: Iterable[pa.Table]) -> pa.Table:
+    """One under the other, with null for the columns that some lack."""
+    return pa.concat_tables(list(tables) or [pa.table({})], promote_options="default").combine_chunks()
+
+
+def with_columns(table: pa.Table, **values: Any) -> pa.Table:
+    """Set columns of a report, each to an Arrow array or to one value for all rows."""
+    columns = dict(zip(table.column_names, table.columns, strict=True))
+    for name, value in values.items():
+        is_array = isinstance(value, pa.Array | pa.ChunkedArray)
+        columns[name] = value if is_array else pa.repeat(pa.scalar(value, ARROW_TYPES[_TYPES[name]]), len(table))
+    return pa.table(columns)
+
+
+def to_frame(table: pa.Table) -> pd.DataFrame:
+    return table.to_pandas(types_mapper=_PANDAS_TYPES.get, date_as_object=False, use_threads=False)
 
 
 def open_results(body: bytes, name: str, options: ReadOptions) -> TextTable:
     named = {header_key(heading) for heading in (*options.columns.values(), *options.where) if heading}
-    return read_table(body, name, _WANTED | named, sheet=options.sheet, encoding=options.encoding)
+    wanted = _WANTED | named if named else _WANTED
+    return open_table(body, name, wanted, sheet=options.sheet, encoding=options.encoding).read(wanted)
 
 
 def reports_of(table: TextTable, name: str, options: ReadOptions) -> pa.Table:
@@ -80,22 +89,27 @@ def reports_of(table: TextTable, name: str, options: ReadOptions) -> pa.Table:
     report: dict[str, Any] = {"row_number": table.lines, **read_odds(fields, table.columns, size)}
     has_odds = len(report) > 1
     _require_fields(fields, has_odds, table, name)
-    report |= {field: cells.each(cells.text, fields[field]) for field in _TEXTS if field in fields}
-    report |= {column.name: cells.counts(fields[column.name]) for column in STATISTICS if column.name in fields}
+    report |= {field: fields[field].map(cells.text) for field in _TEXTS if field in fields}
+    report |= {column.name: fields[column.name].map(cells.count) for column in STATISTICS if column.name in fields}
     report |= read_outcomes(fields, size)
     if "season" in fields:
         report["season"] = cells.seasons(fields["season"])
     if "is_neutral" in fields:
-        report["is_neutral"] = cells.each(cells.flag, fields["is_neutral"])
+        report["is_neutral"] = fields["is_neutral"].map(cells.flag)
     if "match_date" in fields:
         # football-data.co.uk, whose files these are, always puts the day first.
         is_day_first = any(
             layout <= table.columns.keys() for layout in ({"div", "hometeam"}, {"league", "avgh"}, {"league", "avgch"})
         )
         usual: DateOrder | None = "dmy" if is_day_first else None
-        report |= _read_days(fields["match_date"], report.get("season"), table, name, options.date_order, usual)
+        written = fields["match_date"]
+        report["match_date"] = read_dates(written, table.lines, name, options.date_order, usual, report.get("season"))
+        kickoffs = written.map(kickoff)
+        # Midnight throughout is a plain date that some program gave a time.
+        if any(moment.hour or moment.minute for moment in filter(None, kickoffs.values)):
+            report["kickoff_utc"] = kickoffs
     else:
-        report |= {"match_date": [None] * size, "status": [None] * size}
+        report["match_date"] = report["status"] = Cells.repeat(None, size)
     report["problem"] = _problems(report, fields)
     return _to_arrow(report, _kept_rows(table, options.where, name))
 
@@ -103,20 +117,18 @@ def reports_of(table: TextTable, name: str, options: ReadOptions) -> pa.Table:
 def unreadable_cells(table: TextTable, name: str, options: ReadOptions) -> list[tuple[int, str]]:
     """The line and text of each price or statistic that is left empty because it is no number."""
     fields = find_fields(table, options.columns, name)
-    numeric: list[tuple[Sequence[str], Callable[[str], float]]] = [
+    numeric: list[tuple[Cells[str], Callable[[str], float]]] = [
         *((fields[column.name], cells.number) for column in STATISTICS if column.name in fields),
         *odds_columns(fields, table.columns),
     ]
     found = []
     for column, parse in numeric:
-        if unreadable := {cell for cell in set(column) if cells.text(cell) and math.isnan(parse(cell))}:
-            found += [
-                (line, cell.strip()) for line, cell in zip(table.lines, column, strict=True) if cell in unreadable
-            ]
+        is_unreadable = column.rows_where(cells.text) & np.isnan(cells.numbers(column, parse))
+        found += [(int(table.lines[row]), column[row].strip()) for row in np.flatnonzero(is_unreadable).tolist()]
     return sorted(found)
 
 
-def _require_fields(fields: Mapping[str, Sequence[str]], has_odds: bool, table: TextTable, name: str) -> None:
+def _require_fields(fields: Mapping[str, Cells[str]], has_odds: bool, table: TextTable, name: str) -> None:
     needed = ["home_team", "away_team"]
     if not (has_odds and "source_match_id" in fields):
         needed.append("match_date")
@@ -127,42 +139,30 @@ def _require_fields(fields: Mapping[str, Sequence[str]], has_odds: bool, table: 
             raise missing_field(missing, table, name)
 
 
-def _read_days(
-    written: Sequence[str],
-    seasons: cells.Floats | None,
-    table: TextTable,
-    name: str,
-    order: DateOrder | None,
-    usual: DateOrder | None,
-) -> dict[str, Any]:
-    ordered = read_dates(written, table.lines, name, order, usual)
-    years = [0] * len(ordered) if seasons is None else np.nan_to_num(seasons).astype(int).tolist()
-    days = cells.each(lambda pair: to_date(*pair), list(zip(ordered, years, strict=True)))
-    kickoffs = cells.each(kickoff, written)
-    # Midnight throughout is a plain date that some program gave a time.
-    has_times = any(moment and (moment.hour or moment.minute) for moment in kickoffs)
-    return {"match_date": days, "kickoff_utc": kickoffs} if has_times else {"match_date": days}
+def _problems(report: dict[str, Any], fields: Mapping[str, Cells[str]]) -> Cells[str | None]:
+    """Each rule overrules those before it, and all of them a problem with the score."""
+    problems: Cells[str | None] = report["problem"]
+    if "match_date" not in fields:
+        problems = report["source_match_id"].map(lambda known: None if known else "neither a date nor a match id")
+    else:
+        if flags := fields.get("is_neutral"):
+            is_unreadable = flags.rows_where(lambda cell: cells.text(cell) and cells.flag(cell) is None)
+            problems = problems.replaced(is_unreadable, lambda row: _unreadable("neutral flag", flags[row]))
+        is_undated = np.isnat(report["match_date"])
+        problems = problems.replaced(is_undated, lambda row: _unreadable("date", fields["match_date"][row]))
+    teams = report["home_team"], report["away_team"]
+    numbers = {team: number for number, team in enumerate([*teams[0].values, *teams[1].values])}
+    home, away = (side.array(numbers.get, np.int32) for side in teams)
+    lengths = np.array([side.array(lambda team: len(team or ""), np.int32) for side in teams])
+    too_long = f"a team's name has more than {MAX_NAME_LENGTH} characters"
+    problems = problems.replaced(lengths.max(axis=0) > MAX_NAME_LENGTH, lambda row: too_long)
+    problems = problems.replaced(home == away, lambda row: "a team plays itself")
+    return problems.replaced(lengths.min(axis=0) == 0, lambda row: "a team is missing")
 
 
-def _problems(report: dict[str, Any], fields: Mapping[str, Sequence[str]]) -> list[str | None]:
-    problems, flags = report["problem"], fields.get("is_neutral")
-    for row, (home, away, day) in enumerate(
-        zip(report["home_team"], report["away_team"], report["match_date"], strict=True)
-    ):
-        if not (home and away):
-            problems[row] = "a team is missing"
-        elif home == away:
-            problems[row] = "a team plays itself"
-        elif len(home) > MAX_NAME_LENGTH or len(away) > MAX_NAME_LENGTH:
-            problems[row] = f"a team's name has more than {MAX_NAME_LENGTH} characters"
-        elif "match_date" not in fields:
-            problems[row] = None if report["source_match_id"][row] else "neither a date nor a match id"
-        elif not day:
-            written = cells.text(fields["match_date"][row])
-            problems[row] = f"unreadable date {written[:40]!r}" if written else "the date is missing"
-        elif flags and report["is_neutral"][row] is None and (written := cells.text(flags[row])):
-            problems[row] = f"unreadable neutral flag {written[:40]!r}"
-    return problems
+def _unreadable(what: str, cell: str) -> str:
+    written = cells.text(cell)
+    return f"unreadable {what} {written[:40]!r}" if written else f"the {what} is missing"
 
 
 def _kept_rows(table: TextTable, where: Mapping[str, Sequence[str]], name: str) -> np.ndarray | None:
@@ -171,7 +171,7 @@ def _kept_rows(table: TextTable, where: Mapping[str, Sequence[str]], name: str) 
         return (cells.text(cell) or "").casefold() if np.isnan(value) else value
 
     tests = [
-        cells.each(set(map(comparable, values)).__contains__, cells.each(comparable, column_of(table, heading, name)))
+        column_of(table, heading, name).map(comparable).rows_where(set(map(comparable, values)).__contains__)
         for heading, values in where.items()
     ]
     return np.all(tests, axis=0) if tests else None
@@ -180,13 +180,16 @@ def _kept_rows(table: TextTable, where: Mapping[str, Sequence[str]], name: str) 
 def _to_arrow(report: dict[str, Any], kept: np.ndarray | None) -> pa.Table:
     columns = {}
     for name, type_ in _TYPES.items():
-        if name in report:
-            values, arrow_type = report[name], ARROW_TYPES[type_]
-            if isinstance(values, np.ndarray):
-                column = pa.array(values, from_pandas=True).cast(arrow_type)
-            else:
-                column = pa.array(values, arrow_type)
-            if name in _ALWAYS or column.null_count < len(column):
-                columns[name] = column
+        values = report.get(name)
+        if isinstance(values, Cells):
+            if name not in _ALWAYS and values.values.count(None) == len(values.values):
+                continue
+            column = values.to_arrow(ARROW_TYPES[type_])
+        elif values is None:
+            continue
+        else:
+            column = pa.array(values, from_pandas=True).cast(ARROW_TYPES[type_])
+        if name in _ALWAYS or column.null_count < len(column):
+            columns[name] = column
     table = pa.table(columns)
     return table if kept is None else table.filter(pa.array(kept, pa.bool_()))

@@ -47,10 +47,9 @@ def went_to_extra_time(cell: str) -> bool | None:
     return True if _EXTRA_TIME.fullmatch(word) else False if word in ("regulation", "minutes") else None
 
 
-@lru_cache(maxsize=2**14)
-def read_sides(cells: tuple[str, str]) -> Score:
+def read_sides(home_cell: str, away_cell: str) -> Score:
     """A score in two cells."""
-    home, away = map(text, cells)
+    home, away = text(home_cell), text(away_cell)
     if home and away:
         sides = (f"{value:g}" if (value := number(side)) >= 0 else side for side in (home, away))
         return read_score("-".join(sides))

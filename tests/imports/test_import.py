@@ -10,6 +10,7 @@ from footballrank.features.import_ import import_files, imports, remove_import
 from footballrank.home import Home
 from footballrank.spiders.imports import extract
 from footballrank.spiders.tables import checks
+from footballrank.spiders.tables.results import to_frame
 
 HEADER = "date,home_team,away_team,home_score,away_score"
 
@@ -49,7 +50,7 @@ def add(home, write):
 
 
 def rows(home):
-    return extract(home.archive.pages("imports"))
+    return to_frame(extract(home.archive.pages("imports")))
 
 
 def test_importing_twice_changes_nothing(home, add):

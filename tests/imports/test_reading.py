@@ -1,8 +1,10 @@
+import csv
 import gzip
 import io
 import json
 from datetime import date
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -11,7 +13,8 @@ from openpyxl import Workbook
 
 from footballrank.common.errors import FootballRankError
 from footballrank.spiders.tables import formats, text_table
-from footballrank.spiders.tables.results import ReadOptions, read_results
+from footballrank.spiders.tables.column import Cells, together
+from footballrank.spiders.tables.results import ReadOptions, read_reports, to_frame
 
 HEADER = "date,home_team,away_team,home_score,away_score"
 CLEAN = f"{HEADER}\n2024-03-02,Köln,Nîmes,2,1\n2024-03-16,Nîmes,Málaga,0,0\n"
@@ -20,7 +23,9 @@ FRAME = pd.read_csv(io.StringIO(CLEAN), parse_dates=["date"])
 
 
 def read(content, **options):
-    return read_results(content.encode() if isinstance(content, str) else content, "file", ReadOptions(**options))
+    return to_frame(
+        read_reports(content.encode() if isinstance(content, str) else content, "file", ReadOptions(**options))
+    )
 
 
 def results(frame):
@@ -79,6 +84,54 @@ def test_any_spelling_gives_the_clean_result(content):
     frame = read(content)
     assert results(frame) == EXPECTED
     assert frame["problem"].isna().all()
+
+
+@pytest.mark.parametrize("encoding", ["cp850", "mac_roman", "latin-1", "utf-8-sig", "utf-16-be", "utf-32"])
+@pytest.mark.filterwarnings("error")
+def test_any_encoding_can_be_named(encoding):
+    assert results(read(CLEAN.encode(encoding), encoding=encoding)) == EXPECTED
+
+
+def test_half_a_surrogate_pair_is_replaced():
+    assert read('[{"date": "2024-03-02", "home": "A\\ud800", "away": "B"}]')["home_team"].tolist() == ["A\ufffd"]
+
+
+CELLS = st.sampled_from(["", "", " ", "a", "b", "c", "é", '""', '"x,y"', '"x""y"', ' "x"', '"x\ny"', 'x"y', '"x"y'])
+
+
+@given(st.lists(st.lists(CELLS, min_size=3, max_size=3) | st.lists(CELLS), max_size=5), st.sampled_from(["\n", "\r\n"]))
+def test_a_table_is_split_as_the_csv_module_splits_it(rows, newline):
+    content = newline.join(["Title", "a,b,c", *map(",".join, rows)])
+    table = text_table.open_table(content.encode(), "file", {"a", "b"})
+    reader = csv.reader(io.StringIO(content, newline=""), skipinitialspace=True, strict=True)
+    expected, line = [], 1
+    try:
+        for cells in reader:
+            if line > 2 and cells != ["a", "b", "c"] and "".join(cells).strip():
+                expected.append((line, *(cell.strip() for cell in [*cells, ""][:2])))
+            line = reader.line_num + 1
+    except csv.Error:
+        with pytest.raises(FootballRankError, match=f"line {line}: "):
+            table.read({"a", "b"})
+    else:
+        split = table.read({"a", "b"})
+        assert list(zip(split.lines, *(split.column(key).map(str.strip) for key in "ab"), strict=True)) == expected
+
+
+@pytest.mark.parametrize("ragged", ["", ",,"])
+def test_a_file_of_many_blocks_keeps_its_lines(ragged):
+    rows = [f"2024-03-02,Home {row % 997},Away,{row % 7},0,{'.' * 200}" for row in range(12_000)]
+    rows[9_000] = ragged
+    frame = read("\r\n".join([f"{HEADER},note", *rows]))
+    kept = [row for row in range(12_000) if row != 9_000]
+    assert frame["row_number"].tolist() == [row + 2 for row in kept]
+    assert frame["home_team"].tolist() == [f"Home {row % 997}" for row in kept]
+
+
+@given(st.lists(st.tuples(*[st.integers(0, 3)] * 5), max_size=8), st.sampled_from([4, 50_000]))
+def test_columns_go_together_however_many_values_they_have(rows, values):
+    columns = [Cells(range(values), np.array([row[place] for row in rows], np.int32)) for place in range(5)]
+    assert list(together(*columns)) == rows
 
 
 def test_row_numbers_are_lines_of_the_file():

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from footballrank.spiders.tables.results import ReadOptions, read_results
+from footballrank.spiders.tables.results import ReadOptions, read_reports, to_frame
 
 CAPTURES = {
     "9394_E0": 462, "0102_D1": 306, "0203_E0": 380, "0304_I2": 552, "0405_E0": 380, "0405_D2": 306, "0809_D2": 306,
@@ -11,7 +11,7 @@ CAPTURES = {
 
 
 def read(path, **options):
-    frame = read_results(path.read_bytes(), path.name, ReadOptions(**options))
+    frame = to_frame(read_reports(path.read_bytes(), path.name, ReadOptions(**options)))
     return frame[frame["problem"].isna()]
 
 

@@ -1,6 +1,7 @@
 """The runner, against a simulated world. Each crawl is a process, so one crawl gives each source another fault."""
 
 import json
+import pickle
 import socket
 import time
 from dataclasses import replace
@@ -15,6 +16,7 @@ from footballrank.demo.fifa_pages import envelope
 from footballrank.demo.server import Answer, serve
 from footballrank.spiders import fifa_matches, fifa_ranking, internationals, leagues, openfootball
 from footballrank.spiders.crawl import Job, crawl
+from footballrank.spiders.tables.results import to_frame
 
 YEAR = date.today().year
 OPEN_WINDOW = fifa_matches.window_url("520", YEAR)
@@ -91,6 +93,14 @@ def test_every_source_reports_the_simulated_matches(world, first):
     assert all(page.url.startswith("https://") for outcome in first.values() for page in outcome.pages)
 
 
+def test_the_rows_handed_over_are_those_of_the_archived_pages(crawl_again, first, pages):
+    outcomes = crawl_again({OLD_SEASON: pages[OLD_SEASON].replace(b",1,", b",7,", 1)})
+    assert [source for source, outcome in outcomes.items() if outcome.pickled_rows] == ["leagues"]
+    for source, outcome in [*first.items(), ("leagues", outcomes["leagues"])]:
+        unparsed = [replace(page) for page in outcome.pages]
+        assert to_frame(pickle.loads(outcome.pickled_rows)).equals(extracted(source, unparsed))
+
+
 def test_with_nothing_new_the_pages_are_unchanged_and_settled_ones_are_not_asked_for(crawl_again, first):
     settled = [fifa_ranking.NUMERIC_TABLE.format("id1"), fifa_matches.window_url("17", 2018)]
     outcomes = crawl_again(dict.fromkeys(settled, Answer(500)))
@@ -144,7 +154,7 @@ def test_refusals_and_broken_transfers_keep_the_last_good_pages(crawl_again, fir
 def test_empty_answers_are_not_taken_for_no_matches(crawl_again, first, pages):
     outcomes = crawl_again(
         {
-            internationals.SHOOTOUTS: b"",
+            internationals.SHOOTOUTS: b"date,home_team\n",
             OPEN_WINDOW: b"null",
             fifa_ranking.FRS_LIST: envelope([]),
             OLD_SEASON: pages[OLD_SEASON].splitlines()[0],

@@ -111,7 +111,8 @@ def test_live_settings_identify_us_and_pause(pages, tmp_path, robots, pause):
         serve(served) as mirror,
         subprocess.Popen([sys.executable, "-c", CRAWL_POLITELY], stdin=subprocess.PIPE, text=True) as worker,
     ):
-        order = {"jobs": [vars(Job("internationals", []))], "page_folder": str(tmp_path), "mirror": mirror}
+        order = {"jobs": [vars(Job("internationals", []))], "mirror": mirror}
+        order |= dict.fromkeys(["page_folder", "rows_folder"], str(tmp_path))
         print(json.dumps(order), file=worker.stdin, flush=True)
         assert worker.wait(60) == 0
     ((earlier, later),) = pairwise(requests)

@@ -103,7 +103,9 @@ def test_openfootball_sets_aside_overdue_fixtures_and_open_slots(tmp_path):
     ]
     body = json.dumps({"matches": matches}).encode()
     spider = SimpleNamespace(today=date(2030, 3, 20))
-    context = openfootball.OpenfootballSpider.annotate(spider, Page.store(tmp_path, "url", body))
+    context = openfootball.OpenfootballSpider.annotate(spider, Page.store(tmp_path, "url", body), {})
+    a_week_on, gone = SimpleNamespace(today=date(2030, 3, 27)), Page(tmp_path, "url", "not read", "")
+    assert openfootball.OpenfootballSpider.annotate(a_week_on, gone, context)["stale_until"] == "2030-03-18"
     rows = extracted_page("openfootball", tmp_path, body, pool="bundesliga", season=2029, **context)
     assert usable(rows)["row_number"].tolist() == [2, 3, 4]
     assert "stale" in the_row(rows, row_number=1)["problem"]

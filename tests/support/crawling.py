@@ -2,10 +2,13 @@
 
 from importlib import import_module
 
+import pyarrow as pa
+
 from footballrank.common.page import Page
 from footballrank.demo.pages import simulate_world
 from footballrank.spiders.crawl import Job, crawl
 from footballrank.spiders.registry import SOURCES
+from footballrank.spiders.tables.results import to_frame
 
 DEFAULT_SOURCES = [name for name, source in SOURCES.items() if source.is_default]
 
@@ -26,7 +29,8 @@ def crawl_jobs(mirror, folder, *jobs):
 
 
 def extracted(source, pages):
-    return import_module(SOURCES[source].module).extract(pages)
+    rows = import_module(SOURCES[source].module).extract(pages)
+    return to_frame(rows) if isinstance(rows, pa.Table) else rows
 
 
 def extracted_page(source, folder, body, url="https://example.test/page", **context):
