@@ -53,7 +53,7 @@ def forecast(
 
 def backtest(
     matches: pd.DataFrame,
-    models: Sequence[str | Model],
+    models: Sequence[str | Model] | str | Model,
     start: datetime.date | str | None = None,
     *,
     is_national: bool = False,
@@ -61,6 +61,9 @@ def backtest(
 ) -> pd.DataFrame:
     """The leaderboard of built-in models (ids, with `*`) and your own (named after their repr), from `start` on."""
     history = _history(matches, is_national)
+    models = [models] if isinstance(models, str | Model) else models
+    if not models:
+        raise FootballRankError("Name a model to test, such as elo.")
     built_in = built_in_models(history.pool)
     names = matching_names([model for model in models if isinstance(model, str)], built_in, "model")
     chosen = {name: built_in[name] for name in names} | {repr(one): one for one in models if isinstance(one, Model)}

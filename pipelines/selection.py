@@ -61,10 +61,9 @@ class StoredModel:
 
 def as_date(day: date | str) -> date:
     try:
-        parsed = date.fromisoformat(day) if isinstance(day, str) else day
+        return date.fromisoformat(str(day.date() if isinstance(day, datetime) else day))
     except ValueError:
         raise FootballRankError(f"{day!r} is not a day written as YYYY-MM-DD.") from None
-    return parsed.date() if isinstance(parsed, datetime) else parsed
 
 
 def _plain(name: str) -> str:
@@ -88,11 +87,11 @@ def find_pool(connection: DuckDBPyConnection, pool: str) -> StoredPool:
     return pools[pool_named(pool, pools)]
 
 
-def pool_named(text: str, pools: Collection[str]) -> str:
+def pool_named(text: str, pools: Collection[str], kind: str = "pool") -> str:
     """In any case and spacing, as in `Premier League`."""
     found = text if text in pools else next((name for name in pools if _plain(name) == _plain(text)), None)
     if found is None:
-        raise unknown("pool", text, pools)
+        raise unknown(kind, text, pools)
     return found
 
 

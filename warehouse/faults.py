@@ -11,7 +11,8 @@ _REBUILD = "`footballrank refresh --offline`"
 
 def damage(error: BaseException, path: Path) -> FootballRankError | None:
     """DuckDB checks a block only when a query reads it, and has no exception class for a bad one."""
-    if "Corrupt database file" not in str(error):
+    is_cut_short = "Could not read enough bytes" in str(error) and path.name in str(error)
+    if not is_cut_short and "Corrupt database file" not in str(error):
         return None
     return FootballRankError(f"{path} is damaged. Delete it and run {_REBUILD}, which rebuilds it from the archive.")
 

@@ -8,6 +8,8 @@ from footballrank.common.errors import FootballRankError
 from footballrank.pipelines.selection import Patterns, find_models, find_pool, matching_names
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     import pandas as pd
     from duckdb import DuckDBPyConnection
 
@@ -45,8 +47,6 @@ def changes(
     """
     import pandas as pd
 
-    from footballrank.warehouse.database import quoted
-
     with home.reading() as connection:
         editions = {refresh.number: refresh.edition for refresh in home.journal.refreshes()}
         after = max(editions, default=1) if after is None else after
@@ -55,12 +55,7 @@ def changes(
             # Refresh 0 stands for the empty home.
             if number not in editions and (age, number) != ("old", 0):
                 raise FootballRankError(f"No refresh {number} is kept. `footballrank changes --list` shows which are.")
-            folder = home.journal.edition_folder(editions[number or after])
-            for name in ("matches", "rankings"):
-                # DuckDB would take a folder named like `pool=x` for the value of a column.
-                file = quoted(folder / f"{name}.parquet")
-                rows = f"FROM read_parquet({file}, hive_partitioning = false) WHERE {number:d} > 0"
-                connection.execute(f"CREATE TEMP VIEW {age}_{name} AS {rows}")
+            _read_edition(connection, home.journal.edition_folder(editions[number or after]), age, is_empty=not number)
         ranked = [name for (name,) in connection.execute("SELECT DISTINCT pool FROM models").fetchall()]
         pools = ranked if pool is None else [find_pool(connection, pool).name]
         if model:
@@ -74,6 +69,23 @@ def changes(
     if pool:
         matches = matches[matches["pool"] == pools[0]]
     return pd.concat([matches, moves], ignore_index=True)
+
+
+def _read_edition(connection: DuckDBPyConnection, folder: Path, age: str, is_empty: bool) -> None:
+    import duckdb
+
+    from footballrank.warehouse.database import quoted
+
+    for name in ("matches", "rankings"):
+        path = folder / f"{name}.parquet"
+        # DuckDB would take a folder named like `pool=x` for the value of a column.
+        rows = f"FROM read_parquet({quoted(path)}, hive_partitioning = false) WHERE NOT {is_empty}"
+        try:
+            connection.execute(f"CREATE TEMP TABLE {age}_{name} AS {rows}")
+        except duckdb.Error:
+            raise FootballRankError(
+                f"{path} is missing or damaged. Restore it from a backup, or compare other refreshes."
+            ) from None
 
 
 def _match_changes(connection: DuckDBPyConnection) -> pd.DataFrame:

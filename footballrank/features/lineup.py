@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from footballrank.common.errors import FootballRankError, unknown
 from footballrank.common.lineups import ROLES, STATISTICS
 from footballrank.home import Home
-from footballrank.pipelines.selection import as_date
+from footballrank.pipelines.selection import as_date, pool_named
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,8 +71,9 @@ def lineup(
         pools = _known_pools(connection)
         ours = find_club(connection, str(squad), day)
         theirs = None if opponent is None else find_club(connection, str(opponent), day)
-        pool = pool or (theirs and theirs.pool) or ours.pool or pools[0]
-        matches = _training_matches(connection, pool, pools, day)
+        usual = (theirs and theirs.pool) or ours.pool or pools[0]
+        pool = pool_named(usual if pool is None else pool, pools, "pool with line-ups:")
+        matches = _training_matches(connection, pool, day)
         model = Regularised.fit(matches)
         theirs = theirs or Club("an average side", side=average_side(model))
         if ours.side and (eleven or swaps or signings or asked):
@@ -125,11 +126,9 @@ def _known_pools(connection: DuckDBPyConnection) -> list[str]:
     return list(dict.fromkeys([*trainable_pools(connection), *(pool for (pool,) in rated)]))
 
 
-def _training_matches(connection: DuckDBPyConnection, pool: str, pools: list[str], day: Date) -> RatedMatches:
+def _training_matches(connection: DuckDBPyConnection, pool: str, day: Date) -> RatedMatches:
     from footballrank.pipelines.rated_matches import rated_rows, to_rated_matches, trainable_pools
 
-    if pool not in pools:
-        raise unknown("pool with line-ups:", pool, pools)
     rows = rated_rows(connection, pool, day)
     if rows.empty:
         drawless = connection.execute(

@@ -1,5 +1,7 @@
 """A warehouse that opens but cannot answer gets one line, and what that line says to do works."""
 
+import os
+
 import duckdb
 import pytest
 from support import site
@@ -42,6 +44,20 @@ def test_a_damaged_block_is_named_and_the_advice_works(own_home, cli, queries):
     own_home.warehouse_path.unlink()
     own_home.refresh(offline=True)
     assert site.contents(own_home) == before
+
+
+def test_a_file_that_lacks_its_end_is_named(own_home):
+    os.truncate(own_home.warehouse_path, own_home.warehouse_path.stat().st_size - BLOCK_BYTES)
+    with pytest.raises(FootballRankError, match="refresh --offline"), own_home.reading() as connection:
+        for (name,) in connection.execute("SELECT schema_name || '.' || table_name FROM duckdb_tables()").fetchall():
+            connection.execute(f"SELECT max(COLUMNS(*)) FROM {name}").fetchall()
+
+
+def test_a_lost_edition_is_named(own_home):
+    for path in own_home.path.glob("journal/editions/*/matches.parquet"):
+        path.write_bytes(b"PAR1")
+    with pytest.raises(FootballRankError, match=r"matches\.parquet is missing or damaged"):
+        own_home.changes()
 
 
 def test_an_older_layout_is_named_and_the_advice_works(own_home, cli, queries):

@@ -117,6 +117,12 @@ def test_an_empty_home_is_not_the_working_folder():
     assert "empty" in answer.output
 
 
+@pytest.mark.parametrize("day", [2024, pd.NaT, "yesterday"])
+def test_what_is_no_day_is_refused_in_python(small_home, day):
+    with pytest.raises(FootballRankError, match="is not a day"):
+        small_home.accuracy(start=day)
+
+
 def test_a_handicap_that_no_model_prices_is_refused(small_home):
     with pytest.raises(FootballRankError, match="Only goal models"):
         small_home.predict(*small_home.rank(top=2)["team"], model="elo", handicap=1)
