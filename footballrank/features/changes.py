@@ -45,17 +45,17 @@ def changes(
     By default these are the last refresh and the one before. Moves compare the ranking of each pool on the day of
     its newest result, under its default model or `model`.
     """
+    import duckdb
     import pandas as pd
 
     with home.reading() as connection:
         editions = {refresh.number: refresh.edition for refresh in home.journal.refreshes()}
         after = max(editions, default=1) if after is None else after
         before = after - 1 if before is None else before
-        for age, number in (("new", after), ("old", before)):
-            # Refresh 0 stands for the empty home.
-            if number not in editions and (age, number) != ("old", 0):
+        # Refresh 0 stands for the empty home.
+        for number in (after, before or after):
+            if number not in editions:
                 raise FootballRankError(f"No refresh {number} is kept. `footballrank changes --list` shows which are.")
-            _read_edition(connection, home.journal.edition_folder(editions[number or after]), age, is_empty=not number)
         ranked = [name for (name,) in connection.execute("SELECT DISTINCT pool FROM models").fetchall()]
         pools = ranked if pool is None else [find_pool(connection, pool).name]
         if model:
@@ -64,28 +64,28 @@ def changes(
             wanted = [f"{name} {one}" for one in matching_names(model, known, "model") for name in pools]
         else:
             wanted = [f"{name} {find_models(connection, name, None)[0].name}" for name in pools]
-        moves = connection.execute(_MOVES, [["", *wanted]]).df()
-        matches = _match_changes(connection)
-    if pool:
+        try:
+            for age, number in (("new", after), ("old", before)):
+                _view_edition(connection, home.journal.edition_folder(editions[number or after]), age, not number)
+            moves = connection.execute(_MOVES, [["", *wanted]]).df()
+            matches = _match_changes(connection)
+        except duckdb.Error as error:
+            raise FootballRankError(
+                f"What refresh {before} or {after} left in {home.journal.folder} is missing or damaged. "
+                "Restore it from a backup, or compare other refreshes."
+            ) from error
+    if pool is not None:
         matches = matches[matches["pool"] == pools[0]]
     return pd.concat([matches, moves], ignore_index=True)
 
 
-def _read_edition(connection: DuckDBPyConnection, folder: Path, age: str, is_empty: bool) -> None:
-    import duckdb
-
+def _view_edition(connection: DuckDBPyConnection, folder: Path, age: str, is_empty: bool) -> None:
     from footballrank.warehouse.database import quoted
 
     for name in ("matches", "rankings"):
-        path = folder / f"{name}.parquet"
         # DuckDB would take a folder named like `pool=x` for the value of a column.
-        rows = f"FROM read_parquet({quoted(path)}, hive_partitioning = false) WHERE NOT {is_empty}"
-        try:
-            connection.execute(f"CREATE TEMP TABLE {age}_{name} AS {rows}")
-        except duckdb.Error:
-            raise FootballRankError(
-                f"{path} is missing or damaged. Restore it from a backup, or compare other refreshes."
-            ) from None
+        rows = f"FROM read_parquet({quoted(folder / f'{name}.parquet')}, hive_partitioning = false)"
+        connection.execute(f"CREATE TEMP VIEW {age}_{name} AS {rows} WHERE NOT {is_empty}")
 
 
 def _match_changes(connection: DuckDBPyConnection) -> pd.DataFrame:

@@ -56,7 +56,7 @@ def test_a_file_that_lacks_its_end_is_named(own_home):
 def test_a_lost_edition_is_named(own_home):
     for path in own_home.path.glob("journal/editions/*/matches.parquet"):
         path.write_bytes(b"PAR1")
-    with pytest.raises(FootballRankError, match=r"matches\.parquet is missing or damaged"):
+    with pytest.raises(FootballRankError, match="journal is missing or damaged"):
         own_home.changes()
 
 
