@@ -32,13 +32,10 @@ class Parts:
 
     def record(self, never_kept: Collection[str] = ()) -> None:
         """Call this once the step's tables are complete."""
-        rows = ", ".join(
-            f"({quoted(part)}, {'NULL' if part in never_kept else quoted(fingerprint)})"
-            for part, fingerprint in sorted(self._fingerprints.items())
-        )
+        parts = sorted(self._fingerprints)
+        fingerprints = [None if part in never_kept else self._fingerprints[part] for part in parts]
         self._connection.execute(self._table.ddl)
-        if rows:
-            self._connection.execute(f"INSERT INTO {self._table.name} VALUES {rows}")
+        self._connection.execute(f"INSERT INTO {self._table.name} SELECT unnest(?), unnest(?)", [parts, fingerprints])
 
 
 def _digest(value: object) -> str:

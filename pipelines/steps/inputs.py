@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from footballrank.common.vocabulary import INTERNATIONAL
 from footballrank.pipelines.fingerprint import code_version
 from footballrank.pipelines.step import Step
-from footballrank.warehouse.load import append, replace
-from footballrank.warehouse.parts import ROWS_HASH, Parts, is_among
+from footballrank.warehouse.load import replace
+from footballrank.warehouse.parts import ROWS_HASH, Parts
 from footballrank.warehouse.schema.inputs import CALENDAR, RANKED_MATCHES, RANKED_POOLS, RANKED_TEAMS
 from footballrank.warehouse.schema.matches import MATCHES
 from footballrank.warehouse.schema.parts import NUMBERED_PARTS
@@ -65,10 +65,9 @@ def _run(home: Home, connection: DuckDBPyConnection) -> None:
     replace(connection, RANKED_TEAMS, _TEAMS)
     inputs = dict(connection.execute(_INPUTS).fetchall())
     parts = Parts(connection, NUMBERED_PARTS, inputs, code_version(__name__))
-    connection.execute(f"DELETE FROM core.ranked_pools WHERE NOT {is_among('pool', parts.kept)}")
-    changed = [_describe(connection, pool) for pool in inputs.keys() - parts.kept]
-    append(connection, RANKED_POOLS, pa.Table.from_pylist(changed))
-    connection.execute("CREATE OR REPLACE TABLE core.ranked_pools AS FROM core.ranked_pools ORDER BY pool")
+    stored = {row["pool"]: row for row in connection.sql("FROM core.ranked_pools").to_arrow_table().to_pylist()}
+    pools = [stored[pool] if pool in parts.kept else _describe(connection, pool) for pool in sorted(inputs)]
+    replace(connection, RANKED_POOLS, pa.Table.from_pylist(pools))
     replace(connection, CALENDAR, _CALENDAR)
     parts.record()
 

@@ -24,7 +24,7 @@ ENGLISH = ["Arsenal", "Leeds", "Derby", "Luton"]
 
 @pytest.fixture(autouse=True)
 def small_gazetteer(monkeypatch):
-    def look_up(names):
+    def look_up(names, index):
         return {name: [Place(name, CITIES[name], len(name), 0, 10**6, True, "geonames")] for name in names}
 
     monkeypatch.setattr(geonames, "look_up", look_up)

@@ -41,8 +41,8 @@ def test_any_text_gives_distinct_one_line_names(city):
     assert all(fold(name) and "\n" not in name for name in names)
 
 
-def test_geonames_is_a_geopy_geocoder():
-    geocoder = geonames.GeoNamesOffline()
+def test_geonames_is_a_geopy_geocoder(cold):
+    geocoder = geonames.GeoNamesOffline(*cold[0].path.glob("geocodes/*.arrow"))
     geocoder.prepare(["Bombay", "Perth", "Qwxz"])
     assert isinstance(geocoder, Geocoder)
     assert tuple(geocoder.geocode("Bombay").point)[:2] == pytest.approx((19.07, 72.88), abs=0.1)
@@ -59,7 +59,9 @@ def cold(tmp_path_factory):
 def test_only_unseen_cities_are_looked_up_and_the_result_is_the_cold_one(cold, tmp_path, monkeypatch):
     asked = []
     look_up = geonames.look_up
-    monkeypatch.setattr(geonames, "look_up", lambda names: asked.append(names) or look_up(names))
+    monkeypatch.setattr(geonames, "look_up", lambda names, index: asked.append(names) or look_up(names, index))
+    monkeypatch.setattr(geonames, "_read_gazetteer", None)
+    shutil.copytree(cold[0].path / "geocodes", tmp_path / "geocodes", ignore=shutil.ignore_patterns("*.json"))
     place_results(Home(tmp_path), MATCHES[:2])
     assert hosts(place_results(Home(tmp_path), MATCHES)) == hosts(place_results(Home(tmp_path), MATCHES)) == cold[1]
     assert asked == [["Glasgow", "So Kon Po"], ["Lima"]]
@@ -142,10 +144,10 @@ def test_refreshes_work_through_a_backlog_and_then_settle(home, server, monkeypa
     assert progress == [(2, True), (3, True), (3, False)]
 
 
-def test_a_refusal_stops_the_step_and_is_not_cached(home, server):
+def test_a_refusal_ends_the_asking_with_a_warning_and_is_not_cached(home, server, caplog):
     server.refuses = "Glasgow"
-    with pytest.raises(FootballRankError, match=r"Nominatim failed on 'Glasgow' \(GeocoderRateLimited\)"):
-        place_results(home, MATCHES)
+    assert [row["geocoder"] for row in hosts(place_results(home, MATCHES))] == ["geonames", "nominatim", "geonames"]
+    assert "Nominatim failed on 'Glasgow' (GeocoderRateLimited)" in caplog.text
     server.refuses = None
     place_results(home, MATCHES)
     assert [name for name, _, _ in server.requests] == ["So Kon Po", "Glasgow", "Glasgow", "Lima"]
@@ -166,3 +168,9 @@ def test_a_damaged_cache_is_named(home):
     (home.path / "geocodes/nominatim.json").write_text('{"Lima": [')
     with pytest.raises(FootballRankError, match=r"nominatim\.json is damaged"):
         place_results(home, MATCHES)
+
+
+def test_a_damaged_index_is_named(tmp_path):
+    (tmp_path / "index.arrow").write_text("torn")
+    with pytest.raises(FootballRankError, match=r"index\.arrow is damaged"):
+        geonames.GeoNamesOffline(tmp_path / "index.arrow")

@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from footballrank.common.vocabulary import INTERNATIONAL
 from footballrank.warehouse.normalise.reports import set_aside
+from footballrank.warehouse.normalise.scopes import IMPORTS
 from footballrank.warehouse.normalise.scratch import temporary
 
 _SIDES = """
@@ -105,7 +106,7 @@ FROM grouped LEFT JOIN off USING (match);
 CREATE TEMP VIEW leaders AS SELECT * FROM links JOIN sides USING (report) WHERE precedence = 1"""
 
 # Such a report is a second copy of a match, under a name that could not be tied to its team.
-_UNTIED = """
+_UNTIED = f"""
 WITH playing AS MATERIALIZED (
     SELECT report, pool, feed, season, match_date, is_result, is_crowded, unnest([home, away]) AS team,
         unnest([away, home]) AS opponent, unnest([home_team, away_team]) AS name
@@ -129,9 +130,9 @@ WITH playing AS MATERIALIZED (
     ANTI JOIN playing AS q ON (q.pool, q.feed, q.team) = (p.pool, p.feed, alone.team)
     WHERE p.feed < alone.feed AND p.is_result AND NOT p.is_crowded AND NOT alone.is_crowded
 )
-SELECT report, format('{} could not be tied to a team of {}; see `footballrank aliases`', name, origin) AS reason
+SELECT report, format('{{}} could not be tied to a team of {{}}; see `footballrank aliases`', name, origin) AS reason
 FROM suspects JOIN links USING (match)
-JOIN (SELECT DISTINCT feed, if(source = 'imports', url, source) AS origin FROM pages) USING (feed)"""
+JOIN (SELECT DISTINCT feed, if(source = '{IMPORTS}', url, source) AS origin FROM pages) USING (feed)"""
 
 _CANCELLED = f"""
 SELECT report, 'the match was cancelled' AS reason FROM links

@@ -7,13 +7,9 @@ from footballrank.warehouse.load import replace
 from footballrank.warehouse.normalise.scopes import KEPT_MATCH, KEPT_POOL, PAGE_ORDER
 from footballrank.warehouse.parts import rewrite
 from footballrank.warehouse.schema.results import COMPETITIONS, CONFLICTS, MATCH_REPORTS, RESULTS
+from footballrank.warehouse.sides import turned
 
-_SIDED = [c.name.removeprefix("home_") for c in (*SCORES, *STATISTICS, *ODDS) if c.name.startswith("home_")]
-_TURNED = ", ".join(
-    f"if(is_swapped, {theirs}_{name}, {ours}_{name}) AS {ours}_{name}"
-    for name in _SIDED
-    for ours, theirs in (("home", "away"), ("away", "home"))
-)
+_TURNED = turned(column.name for column in (*SCORES, *STATISTICS, *ODDS))
 
 # The sides are in the leading report's order, unless the leading neutral-ground flag names the other side as host.
 _CLAIMS = f"""
@@ -40,11 +36,7 @@ WITH every AS (
         coalesce(home = away_number OR away = home_number, is_turned AND home IS NULL, false) AS is_swapped
     FROM every JOIN order_of_sides USING (match)
 ), turned AS (
-    SELECT * REPLACE ({_TURNED}, if(is_swapped, 0 - handicap, handicap) AS handicap,
-        if(is_swapped, CASE shootout_winner WHEN 'home' THEN 'away' WHEN 'away' THEN 'home' END, shootout_winner)
-            AS shootout_winner),
-        status IS NOT NULL OR precedence = 0 AS is_witness,
-    FROM compared
+    SELECT * REPLACE ({_TURNED}), status IS NOT NULL OR precedence = 0 AS is_witness FROM compared
 )
 SELECT * REPLACE (
     if(is_result OR status IS NULL, home_score, NULL) AS home_score,
@@ -89,8 +81,9 @@ _GROUPS: dict[tuple[str, ...], str] = {
     ("handicap", "home_handicap_odds", "away_handicap_odds"): "handicap IS NOT NULL",
     ("goal_line", "over_odds", "under_odds"): "goal_line IS NOT NULL",
 }
+# A null precedence leaves a claim out, and costs less than a FILTER on each of so many aggregates.
 _PICKS = ", ".join(
-    f"arg_min_null({column}, precedence) FILTER ({condition}) AS {column}"
+    f"arg_min_null({column}, if({condition}, precedence, NULL)) AS {column}"
     for columns, condition in _GROUPS.items()
     for column in columns
 )
@@ -144,16 +137,17 @@ _COMPARED = {
 _VALUES = ", ".join(f"{expression} AS {field}" for field, expression in _COMPARED.items())
 
 _CONFLICTS = f"""
-WITH disputed AS (
-    SELECT match, match_id FROM identified
-    WHERE match IN (SELECT match FROM claims WHERE precedence <> 1 AND is_witness)
+WITH stated AS MATERIALIZED (
+    SELECT match_id, precedence, source, {_VALUES} FROM (
+        SELECT claims.*, match_id, if(NOT is_neutral OR is_league, team, NULL) AS home_team
+        FROM claims JOIN identified USING (match) JOIN spelled ON number = claims.home
+        WHERE is_witness AND match IN (SELECT match FROM claims WHERE precedence <> 1 AND is_witness)
+    )
+), disputed AS MATERIALIZED (
+    SELECT match_id FROM stated GROUP BY match_id
+    HAVING min(precedence) = 0 OR {" OR ".join(f"min({field}) <> max({field})" for field in _COMPARED)}
 ), said AS MATERIALIZED (
-    UNPIVOT (
-        SELECT match_id, precedence, source, {_VALUES} FROM (
-            SELECT claims.*, match_id, if(NOT is_neutral OR is_league, team, NULL) AS home_team
-            FROM claims JOIN disputed USING (match) JOIN spelled ON number = home WHERE is_witness
-        )
-    ) ON {", ".join(_COMPARED)} INTO NAME field VALUE value
+    UNPIVOT (FROM stated SEMI JOIN disputed USING (match_id)) ON {", ".join(_COMPARED)} INTO NAME field VALUE value
 ), kept AS (
     UNPIVOT (
         SELECT match_id, {_VALUES} FROM (

@@ -15,9 +15,10 @@ def from_geonames(cities: Sequence[str], folder: Path, version: str) -> Namesake
     if unseen := sorted({name for city in cities for name in names_in(city)} - answers.keys()):
         from footballrank.warehouse.places.geonames import look_up
 
-        answers |= look_up(unseen)
+        index = path.with_suffix(".arrow")
+        answers |= look_up(unseen, index)
         write_answers(path, answers)
-        for outdated in set(folder.glob("geonames-*.json")) - {path}:
+        for outdated in set(folder.glob("geonames-*")) - {path, index}:
             outdated.unlink()
     return answers
 

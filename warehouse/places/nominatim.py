@@ -10,7 +10,6 @@ from geopy.exc import GeopyError
 from geopy.extra.rate_limiter import RateLimiter
 from geopy.geocoders import Nominatim
 
-from footballrank.common.errors import FootballRankError
 from footballrank.warehouse.places.cache import read_answers, write_answers
 from footballrank.warehouse.places.place import Place, fold
 from footballrank.warehouse.places.territories import subdivisions
@@ -26,7 +25,7 @@ _log = logging.getLogger(__name__)
 
 
 def ask(names: Sequence[str], path: Path, mirror: str | None) -> None:
-    """Ask for the first few names that `path` lacks, and store each answer as it comes."""
+    """Ask for the first few names that `path` lacks, and store each answer as it comes. An error ends the asking."""
     answers = read_answers(path)
     unseen = [name for name in names if name not in answers]
     if not unseen:
@@ -54,10 +53,12 @@ def ask(names: Sequence[str], path: Path, mirror: str | None) -> None:
                 extratags=True,
             )
         except GeopyError as error:
-            raise FootballRankError(
-                f"Nominatim failed on {name!r} ({type(error).__name__}). Its earlier answers are kept. "
-                'Try later, or set geocoder = "geonames" in footballrank.toml.'
-            ) from error
+            _log.warning(
+                "Nominatim failed on %r (%s). GeoNames serves the cities that it has not answered for.",
+                name,
+                type(error).__name__,
+            )
+            return
         answers[name] = [_place(name, place) for place in found or () if "country_code" in place.raw.get("address", {})]
         write_answers(path, answers)
 

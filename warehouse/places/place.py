@@ -7,8 +7,9 @@ from typing import NamedTuple
 # Latin letters that Unicode does not decompose into a plain letter and an accent.
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "ħ": "h", "ə": "a"}
 _UNDECOMPOSED = re.compile(f"[{''.join(_PLAIN_LETTERS)}]")
-_IGNORED = re.compile(r"(?:[^\w\n]|[ʻʼ])+")
-_SAINT = re.compile(r"\bst\b")
+_IGNORED = re.compile(r"[^\w\n]")
+# The same as `\bst\b`, but `re` searches far faster for a pattern that starts with letters.
+_SAINT = re.compile(r"st\b(?<!\wst)")
 _GENERIC_WORDS = re.compile(r"^(?:east|west) | (?:bay area|city|town|island)$", re.IGNORECASE)
 
 
@@ -27,7 +28,7 @@ class Place(NamedTuple):
 def fold(name: str) -> str:
     """What spellings of a name share, whatever their case, accents, spacing and punctuation. Lines stay lines."""
     letters = _UNDECOMPOSED.sub(lambda found: _PLAIN_LETTERS[found[0]], unicodedata.normalize("NFKD", name).casefold())
-    return _IGNORED.sub("", _SAINT.sub("saint", letters))
+    return _IGNORED.sub("", _SAINT.sub("saint", letters)).replace("ʻ", "").replace("ʼ", "")
 
 
 def names_in(city: str) -> list[str]:

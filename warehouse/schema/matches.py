@@ -4,16 +4,11 @@ from dataclasses import replace
 
 from footballrank.common.table import Column, Table
 from footballrank.warehouse.schema.results import RESULTS
+from footballrank.warehouse.sides import is_sided, opposite
 
 
 def _results(*names: str) -> tuple[str, ...]:
     return tuple(f"core.results.{name}" for name in names)
-
-
-def opposite(column: str) -> str:
-    """The same quantity for the other side: `away_score` for `home_score`. Other columns are their own opposite."""
-    side, _, quantity = column.partition("_")
-    return {"home": f"away_{quantity}", "away": f"home_{quantity}"}.get(side, column)
 
 
 _PLACED_BY = _results("city", "country", "home_id", "away_id", "match_date")
@@ -55,8 +50,7 @@ HOSTS = Table(
 
 def _host_first(column: Column) -> Column:
     sources = _results(*dict.fromkeys((column.name, opposite(column.name))))
-    is_sided = len(sources) > 1 or column.name in ("handicap", "shootout_winner")
-    return replace(column, sources=(*sources, "core.hosts.is_swapped") if is_sided else sources)
+    return replace(column, sources=(*sources, "core.hosts.is_swapped") if is_sided(column.name) else sources)
 
 
 MATCHES = Table(
