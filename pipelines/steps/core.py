@@ -69,7 +69,7 @@ def _run(home: Home, connection: DuckDBPyConnection) -> None:
     from footballrank.warehouse.normalise.run import normalise
 
     overrides = read_overrides(home.path / _OVERRIDES_FILE)
-    version = fingerprint(code_version(__name__), _settings(home))
+    version = fingerprint(code_version(__name__), list(home.config.aliases.items()), overrides.model_dump_json())
     normalise(connection, REPORT_TABLES, RAW_TABLES["fifa-ranking"], home.config.aliases, overrides, version)
 
 

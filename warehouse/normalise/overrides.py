@@ -1,28 +1,34 @@
 """The optional `overrides.toml` of a home: users' corrections, which outrank every source."""
 
 import datetime
-import tomllib
+import re
 from pathlib import Path
 from typing import Annotated, Self
 
 from duckdb import DuckDBPyConnection
-from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from footballrank.common.errors import FootballRankError, unknown
+from footballrank.common.documents import Section, read_toml, validated
+from footballrank.common.errors import FootballRankError, naming, unknown
 from footballrank.warehouse.load import replace
 from footballrank.warehouse.normalise.reports import Pool, set_aside
 from footballrank.warehouse.normalise.scratch import temporary
 from footballrank.warehouse.normalise.teams import Resolution
 from footballrank.warehouse.schema.results import OVERRIDES
 
+
+def _checked_score(text: str) -> str:
+    if not re.fullmatch("[0-9]{1,4}-[0-9]{1,4}", text):
+        raise ValueError('write it like "2-1"')
+    return text
+
+
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-_Score = Annotated[str, StringConstraints(pattern=r"^[0-9]{1,4}-[0-9]{1,4}$")]
+_Score = Annotated[str, AfterValidator(_checked_score)]
 _CHANGES = ("score", "shootout", "new_date", "stadium", "city", "country", "neutral", "drop")
 
 
-class MatchOverride(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class MatchOverride(Section):
     date: datetime.date
     home: _Text
     away: _Text
@@ -51,25 +57,14 @@ class MatchOverride(BaseModel):
         return self
 
 
-class Overrides(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    match: list[MatchOverride] = []
-    names: dict[_Text, _Text] = {}
+class Overrides(Section):
+    match: list[MatchOverride] = Field(default_factory=list)
+    names: dict[_Text, _Text] = Field(default_factory=dict)
 
 
 def read_overrides(path: Path) -> Overrides:
-    try:
-        return Overrides.model_validate(tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {})
-    except ValidationError as error:
-        problem = error.errors()[0]
-        place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
-        message = problem["msg"].removeprefix("Value error, ")
-        if problem["type"] == "string_pattern_mismatch":
-            message = 'write it like "2-1"'
-        raise FootballRankError(f"{path}: {place}: {message}.") from None
-    except ValueError as error:
-        raise FootballRankError(f"{path}: {error}.") from None
+    with naming(path):
+        return validated(Overrides, read_toml(path) if path.exists() else {})
 
 
 def _goals(score: str | None) -> tuple[int | None, ...]:
