@@ -2,6 +2,8 @@
 
 import io
 import json
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -29,6 +31,13 @@ def fetch_and_parse(mirror: str, urls: list[str]) -> int:
     return size
 
 
+def plain_spider_seconds(mirror: str, urls: list[str]) -> float:
+    start = time.perf_counter()
+    mirrored = "\n".join(url.replace("https:/", mirror, 1) for url in urls)
+    subprocess.run([sys.executable, Path(__file__).with_name("plain_spider.py")], input=mirrored, text=True, check=True)
+    return time.perf_counter() - start
+
+
 def main() -> None:
     pages = world_pages(nations=300, clubs=20, first_year=1993)
     jobs = [Job(name, []) for name, source in SOURCES.items() if source.is_default]
@@ -37,6 +46,8 @@ def main() -> None:
         plain_bytes = fetch_and_parse(mirror, list(pages))
         plain_seconds = time.perf_counter() - start
         print(f"urllib and pandas  {plain_seconds:5.2f} s  {plain_bytes / 1e6:6.2f} MB  {len(pages)} requests")
+        spider_seconds = plain_spider_seconds(mirror, list(pages))
+        print(f"plain Scrapy       {spider_seconds:5.2f} s  {plain_bytes / 1e6:6.2f} MB  {len(pages)} requests")
         for label in ("first crawl", "nothing new"):
             start = time.perf_counter()
             outcomes = crawl(jobs, Path(folder), mirror, lambda source, count: None)
@@ -46,7 +57,8 @@ def main() -> None:
             requests = sum(outcome.requests for outcome in outcomes.values())
             print(
                 f"{label:17}  {seconds:5.2f} s  {size / 1e6:6.2f} MB  {requests} requests: "
-                f"{seconds / plain_seconds:.2f}x the time, {size / plain_bytes:.3f}x the bytes"
+                f"{plain_seconds / seconds:.2f}x the speed of urllib, {spider_seconds / seconds:.2f}x of plain Scrapy, "
+                f"{size / plain_bytes:.3f}x the bytes"
             )
             jobs = [Job(source, outcome.pages) for source, outcome in outcomes.items()]
 
