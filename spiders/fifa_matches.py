@@ -1,6 +1,6 @@
 """FIFA's match feed: men's senior national teams, by competition and calendar year."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import partial
@@ -76,9 +76,23 @@ class FifaMatchesSpider(FifaSpider):
     name = "fifa-matches"
 
     def first_pages(self) -> Iterator[Ask]:
+        self._not_found: list[tuple[str, int]] = []
         for competition, year in windows(self.today):
             window = Ask(window_url(competition, year), {"season": year}, ended=date(year, 12, 31))
-            yield replace(window, then=partial(self.next_part, window, 2, frozenset()))
+            # FIFA may retire an id of the smaller competitions. Without the World Cup, the feed is broken.
+            if_missing = None if competition == WORLD_CUP else partial(self.note_gap, competition, year)
+            yield replace(window, then=partial(self.next_part, window, 2, frozenset()), if_missing=if_missing)
+
+    def says_not_found(self, body: bytes) -> bool:
+        """A window without matches is an empty list instead."""
+        return body.strip() == b"null"
+
+    def note_gap(self, competition: str, year: int) -> Iterable[Ask]:
+        self._not_found.append((OTHER_COMPETITIONS[competition], year))
+        return ()
+
+    def gaps(self) -> list[str]:
+        return [f"{name} {year}" for name, year in sorted(set(self._not_found))]
 
     def next_part(self, window: Ask, number: int, seen: frozenset[str], page: Page) -> Iterator[Ask]:
         answer = _read_answer(page)

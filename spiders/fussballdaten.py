@@ -36,7 +36,6 @@ class FussballdatenSpider(SourceSpider):
     default_pools = ("bundesliga",)
     default_first_season = 2019
     pause_seconds = 2.0
-    not_found_text = b"Not Found (#404)"
 
     def first_pages(self) -> Iterator[Ask]:
         self._last_days: dict[tuple[str, int], int] = {}
@@ -59,6 +58,9 @@ class FussballdatenSpider(SourceSpider):
         """Until one of its pages is found, a season's length is unknown."""
         if not self._last_days[pool, season] and day < _USUAL_LAST_DAY:
             yield self._day(pool, season, day + 1)
+
+    def says_not_found(self, body: bytes) -> bool:
+        return b"Not Found (#404)" in body
 
     def gaps(self) -> list[str]:
         gaps = []

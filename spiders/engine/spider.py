@@ -44,7 +44,7 @@ class Ask:
     then: Callable[[Page], Iterable[Ask]] | None = None
     """Gives the pages that this one leads to."""
     if_missing: Callable[[], Iterable[Ask]] | None = None
-    """Called on a 404, which without it fails the source."""
+    """Called if the site lacks the page, which without it fails the source."""
     ended: date | None = None
     """The last day that the page is about, for sites that cannot say whether a page has changed."""
     query: str = ""
@@ -75,8 +75,6 @@ class SourceSpider(Spider):
     default_first_season: ClassVar[int] = 0
     has_broken_robots: ClassVar[bool] = False
     """Whether robots.txt has answered with a server error for so long that RFC 9309 lets it count as absent."""
-    not_found_text: ClassVar[bytes | None] = None
-    """What marks a 404 that the site sends with status 200."""
     counted_column: ClassVar[str] = "home_score"
     """What a row must have to count as a result."""
 
@@ -115,6 +113,10 @@ class SourceSpider(Spider):
     def annotate(self, page: Page, earlier: dict[str, Any]) -> dict[str, Any]:
         """More context, for what extraction must know about today. `earlier` is that of the same bytes, if known."""
         return {}
+
+    def says_not_found(self, body: bytes) -> bool:
+        """Whether this is a 404 that the site sends with status 200."""
+        return False
 
     def gaps(self) -> list[str]:
         """What a finished crawl should have found and did not."""
@@ -181,11 +183,13 @@ class SourceSpider(Spider):
     def _answered(self, response: Response, ask: Ask) -> Iterator[Request]:
         if self.error:
             return
-        if self.not_found_text and response.status == 200 and self.not_found_text in response.body:
-            response = response.replace(status=404)
+        is_missing = response.status == 404 or (response.status == 200 and self.says_not_found(response.body))
         known = self._known.get(ask.url)
         with self._judging(ask.url):
-            if response.status == 304 and known:
+            if is_missing and ask.if_missing:
+                self._unanswered.remove(ask.url)
+                yield from self._requests(ask.if_missing())
+            elif response.status == 304 and known:
                 validators = {name: value for name, value in known.validators.items() if name in _CONDITIONS}
                 yield from self._accept(ask, replace(known, validators=validators | self._expiry(ask)))
             elif response.status == 200:
@@ -194,9 +198,6 @@ class SourceSpider(Spider):
                 page = Page.store(self.folder, ask.url, response.body, validators=validators | self._expiry(ask))
                 is_same = known and known.checksum == page.checksum
                 yield from self._accept(ask, replace(page, fetched_at=known.fetched_at) if known and is_same else page)
-            elif response.status == 404 and ask.if_missing:
-                self._unanswered.remove(ask.url)
-                yield from self._requests(ask.if_missing())
             else:
                 self.fail_on_status(response)
 

@@ -155,14 +155,29 @@ def test_empty_answers_are_not_taken_for_no_matches(crawl_again, first, pages):
     outcomes = crawl_again(
         {
             internationals.SHOOTOUTS: b"date,home_team\n",
-            OPEN_WINDOW: b"null",
             fifa_ranking.FRS_LIST: envelope([]),
             OLD_SEASON: pages[OLD_SEASON].splitlines()[0],
             OLD_FIXTURES: b'{"matches": []}',
         }
     )
-    expected = ("not a table of shoot-outs", "`null`", "is empty", "no usable rows", "no matches")
-    assert_failed(outcomes, first, dict(zip(ALWAYS_ASKED, expected, strict=True)))
+    expected = ("not a table of shoot-outs", "is empty", "no usable rows", "no matches")
+    sources = ("internationals", "fifa-ranking", "leagues", "openfootball")
+    assert_failed(outcomes, first, dict(zip(sources, expected, strict=True)))
+
+
+def test_fifas_null_is_a_named_gap_unless_results_would_be_lost(pages, folder):
+    world_cup = next(page for page in pages if "idCompetition=17&" in page and b"IdMatch" in pages[page])
+
+    def after(changes, earlier=None):
+        with serve(pages | changes) as mirror:
+            return crawl_sources(mirror, folder, ["fifa-matches"], earlier, first_season=2022)
+
+    friendlies = fifa_matches.window_url("cesdwwnxbc5fmajgroc0hqzy2", YEAR)
+    gap = after({OPEN_WINDOW: b"null", friendlies: pages[world_cup]})
+    assert gap["fifa-matches"].error is None
+    assert f"lacks World Cup qualifiers {YEAR}." in gap["fifa-matches"].warning
+    assert "to 0 results" in after({friendlies: b"null"}, gap)["fifa-matches"].error
+    assert "`null`" in after({world_cup: b"null"})["fifa-matches"].error
 
 
 def test_a_source_that_shrinks_is_refused_until_the_user_accepts_it(crawl_again, first, pages):
