@@ -1,6 +1,5 @@
 """football-data.co.uk: results with odds for 22 divisions and 16 more countries, and the next days' fixtures."""
 
-import csv
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -13,6 +12,7 @@ from footballrank.common.page import Page
 from footballrank.spiders.engine.rows import data_pages, league_columns, read_csv, season_of_code, season_on, stack
 from footballrank.spiders.engine.spider import Ask, SourceSpider, nothing
 from footballrank.spiders.tables.results import with_columns
+from footballrank.spiders.tables.text_table import open_table
 
 SITE = "https://football-data.co.uk"
 FIXTURES, EXTRA_FIXTURES = f"{SITE}/fixtures.csv", f"{SITE}/new_league_fixtures.csv"
@@ -99,8 +99,8 @@ def _results(page: Page) -> pa.Table:
 
 def _is_empty_fixture_list(page: Page) -> bool:
     """Between rounds the file can be a header alone."""
-    header, *lines = [*csv.reader(page.read().decode("latin-1").splitlines())] or [[]]
-    return "Date" in header and not any(map(any, lines))
+    table = open_table(page.read(), page.url.rpartition("/")[2], {"date"}).read({"date"})
+    return "date" in table.columns and not len(table.lines)
 
 
 def _fixtures(page: Page, results: pd.DataFrame) -> pd.DataFrame:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from footballrank.common.errors import FootballRankError, unknown
+from footballrank.common.files import user_path
 from footballrank.common.lineups import SOURCE as LINEUP_SOURCE
 from footballrank.common.page import Page
 from footballrank.common.vocabulary import INTERNATIONAL
@@ -175,7 +176,7 @@ def _texts(values: Any) -> list[str]:
 def _paths(files: FilePath | Sequence[FilePath]) -> list[Path]:
     if hasattr(files, "columns"):
         raise FootballRankError("Only files are imported. Save the frame with `to_parquet`, and give that path.")
-    if paths := [Path(name).expanduser() for name in _texts(files)]:
+    if paths := [user_path(name) for name in _texts(files)]:
         return paths
     raise FootballRankError("Name at least one file to import.")
 
@@ -215,7 +216,7 @@ def _of_pool(pages: list[Page], pool: str | None) -> list[Page]:
 
 
 def _find(pages: list[Page], name: str) -> Page:
-    path = str(Path(name).expanduser().resolve())
+    path = str(user_path(name).resolve())
     found = (
         [page for page in pages if name == str(_number(page))]
         or [page for page in pages if path == page.context["path"]]

@@ -1,11 +1,12 @@
 """Small things that extraction needs in more than one source."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -14,6 +15,9 @@ from footballrank.common.page import Page, once_a_page
 from footballrank.common.reports import MATCH_REPORT
 from footballrank.common.table import Column
 from footballrank.spiders.tables.results import ARROW_TYPES, ReadOptions, joined, read_reports, to_frame, with_columns
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Row = dict[str, Any]
 

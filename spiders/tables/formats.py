@@ -21,6 +21,8 @@ MAX_BYTES = 400 * 2**20
 MAX_SHEET_CELLS = 30_000_000
 # Nothing is fetched: a British origin only tips the guess for Latin letters to Windows-1252, which the sources use.
 _ORIGIN = "https://example.co.uk"
+# JSON under a comment or in a Markdown fence is to be refused as JSON, not as a CSV file without headings.
+_JSON_START = re.compile(r"((//|```).*\n\s*)*(\{|\[\s*([][{]|$))")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
 
@@ -42,7 +44,7 @@ def readings(body: bytes, name: str, sheet: str | None, encoding: str | None) ->
         raise FootballRankError(f"{name} is not a CSV, Excel, Parquet or JSON file. If it is text, give --encoding.")
     if start.startswith("<"):
         raise FootballRankError(f"{name} is a web page or XML, not a table. Download the data file itself.")
-    if start.startswith("{") or (start.startswith("[") and start[1:].lstrip()[:1] in "{[]"):
+    if _JSON_START.match(start):
         return [(None, _json_rows(text, name))]
     # StringIO would take four bytes a letter.
     content = text.encode()

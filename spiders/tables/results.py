@@ -1,11 +1,12 @@
 """Anyone's table of results, as match reports."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
 from footballrank.common.reports import MATCH_REPORT, STATISTICS
@@ -16,6 +17,9 @@ from footballrank.spiders.tables.headers import USUAL_KEYS, column_of, find_fiel
 from footballrank.spiders.tables.odds import ODDS_KEYS, odds_columns, read_odds
 from footballrank.spiders.tables.outcomes import read_outcomes
 from footballrank.spiders.tables.text_table import TextTable, header_key, open_table
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_NAME_LENGTH = 200
 
@@ -34,7 +38,6 @@ ARROW_TYPES = {
     "DATE": pa.date32(),
     "TIMESTAMP": pa.timestamp("us"),
 }
-_PANDAS_TYPES = {pa.int32(): pd.Int32Dtype(), pa.bool_(): pd.BooleanDtype()}
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,10 @@ def with_columns(table: pa.Table, **values: Any) -> pa.Table:
 
 
 def to_frame(table: pa.Table) -> pd.DataFrame:
-    return table.to_pandas(types_mapper=_PANDAS_TYPES.get, date_as_object=False, use_threads=False)
+    import pandas as pd  # A crawl that finds nothing new does without.
+
+    nullable = {pa.int32(): pd.Int32Dtype(), pa.bool_(): pd.BooleanDtype()}
+    return table.to_pandas(types_mapper=nullable.get, date_as_object=False, use_threads=False)
 
 
 def open_results(body: bytes, name: str, options: ReadOptions) -> TextTable:

@@ -271,6 +271,7 @@ REFUSED = {
     "damaged Parquet": SAME["parquet"][:-20],
     "not a readable workbook": SAME["excel"][:500],
     "not valid JSON": b'[{"date": ',
+    "not valid JSON: .* line 1 ": b'```json\n[{"date": "2024-03-02"}]\n```',
     "line 3: unexpected end": CLEAN.replace(",Málaga", ',"Málaga'),
     "--column away_team=": "date,home,rivals,score\n",
     "--sheet": workbook(a=ROWS, b=ROWS),
