@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from footballrank.demo.pages import World
 
 
-def demo(path: str | os.PathLike[str] | None = None, *, seed: int = 0) -> Home:
+def demo(path: str | os.PathLike[str] | None = None) -> Home:
     """Crawl a simulated world from a loopback server into `path`, by default `demo` inside the usual home."""
     from footballrank.demo.pages import simulate_world
     from footballrank.demo.server import serve
@@ -25,11 +25,11 @@ def demo(path: str | os.PathLike[str] | None = None, *, seed: int = 0) -> Home:
     settings = home.path / "footballrank.toml"
     if not home.config.simulated and (settings.exists() or home.archive.sources() or home.warehouse_path.exists()):
         raise FootballRankError(f"{home.path} holds your own data. Give the demo an empty folder, or no --home.")
-    world = simulate_world(seed)
+    world = simulate_world()
     if not settings.exists():
         home.create()
         settings.write_text(world.config, "utf-8")
-    _import_squads(home, world, seed)
+    _import_squads(home, world)
     with serve(world.pages()) as mirror:
         refresh(home, mirror=mirror, accept_shrinking=True)
     return home
@@ -39,7 +39,7 @@ def squad_folder(home: Home) -> Path:
     return home.path / "squads"
 
 
-def _import_squads(home: Home, world: World, seed: int) -> None:
+def _import_squads(home: Home, world: World) -> None:
     """Only archived here. The refresh that follows builds them with the rest."""
     from footballrank.demo.squads import SQUAD, TARGETS, simulate_squads
     from footballrank.spiders.lineups.imported import LineupFile
@@ -48,7 +48,7 @@ def _import_squads(home: Home, world: World, seed: int) -> None:
     files = []
     with running(home):
         squad_folder(home).mkdir(exist_ok=True)
-        for name, table in simulate_squads(world.pools[PAPER_POOL], seed).items():
+        for name, table in simulate_squads(world.pools[PAPER_POOL]).items():
             body, path = table.to_csv(index=False).encode(), squad_folder(home) / name
             path.write_bytes(body)
             if name not in (SQUAD, TARGETS) and (file := LineupFile.from_bytes(body, path, None, ReadOptions())):
