@@ -9,7 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from footballrank.common.page import Page
-from footballrank.spiders.engine.rows import data_pages, league_columns, read_csv, season_of_code, season_on, stack
+from footballrank.spiders.engine.rows import (
+    data_pages,
+    league_columns,
+    read_csv_with_division,
+    season_of_code,
+    season_on,
+    stack,
+)
 from footballrank.spiders.engine.spider import Ask, SourceSpider, nothing
 from footballrank.spiders.tables.results import with_columns
 from footballrank.spiders.tables.text_table import open_table
@@ -84,7 +91,8 @@ def _league_column(columns: Sequence[str]) -> str:
 def _results(page: Page) -> pa.Table:
     pool, season = page.context["pool"], page.context.get("season")
     # The file of an extra country holds all its seasons, and names them itself.
-    table = read_csv(page, **{name: value for name, value in league_columns(pool, season).items() if value is not None})
+    known = {name: value for name, value in league_columns(pool, season).items() if value is not None}
+    table = read_csv_with_division(page, **known)
     column = _league_column(table.column_names)
     for league in table.filter(table["problem"].is_null())[column].drop_null().unique().to_pylist():
         if _POOLS.get(league) != pool:
@@ -104,7 +112,7 @@ def _is_empty_fixture_list(page: Page) -> bool:
 
 
 def _fixtures(page: Page, results: pd.DataFrame) -> pd.DataFrame:
-    fixtures = stack([read_csv(page, "match_date")])
+    fixtures = stack([read_csv_with_division(page, "match_date")])
     pools = fixtures.pop(_league_column(list(fixtures))).map(_POOLS)
     # The list is replaced only twice a week, so it lags behind the results.
     recent = results[results["match_date"] >= fixtures["match_date"].min()].dropna(subset="home_score")

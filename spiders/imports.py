@@ -27,7 +27,7 @@ def _labelled(page: Page) -> pa.Table:
         added["status"] = None
     if page.context["is_national"] is not False and _names_are_codes(reports):
         added |= {f"{side}_code": reports[f"{side}_team"] for side in ("home", "away") if f"{side}_code" not in names}
-    return with_columns(reports.select([name for name in names if name != "division"]), **added)
+    return with_columns(reports.drop_columns({"division"}.intersection(names)), **added)
 
 
 def _names_are_codes(reports: pa.Table) -> bool:

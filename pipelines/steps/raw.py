@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+import threading
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 
 IMPORTS = Source("imports", "files given to `footballrank import`")
 _ARCHIVED = {**SOURCES, IMPORTS.name: IMPORTS}
+# Two threads that enter Scrapy or Arrow by different submodules can deadlock.
+_IMPORTING = threading.Lock()
 
 RAW_TABLES = {
     name: Table(
@@ -59,9 +62,13 @@ def current_pages(home: Home, source: str) -> list[Page]:
 def _extracted(home: Home, source: Source, pages: list[Page]) -> pa.Table | pd.DataFrame:
     """Rows are handed over within one run only, so anything else really rebuilds from the archive."""
     crawled = home.crawled.get(source.name)
-    if crawled and crawled.pickled_rows and crawled.pages == pages:
-        return pickle.loads(crawled.pickled_rows)
-    return import_module(source.module).extract(pages)
+    with _IMPORTING:
+        import pyarrow  # noqa: F401
+
+        if crawled and crawled.pickled_rows and crawled.pages == pages:
+            return pickle.loads(crawled.pickled_rows)
+        module = import_module(source.module)
+    return module.extract(pages)
 
 
 def _step(source: Source) -> Step:

@@ -28,12 +28,18 @@ def report_table(rows: Iterable[Row], columns: Sequence[Column] = MATCH_REPORT) 
     return pa.Table.from_struct_array(pa.array(list(rows), row_type))
 
 
-@once_a_page
 def read_csv(page: Page, needs: str = "home_score", /, **constants: Any) -> pa.Table:
     """The match reports of a results file whose dates are ISO or day-first, with its URL and the given columns.
 
     It must have a usable row with a value for `needs`.
     """
+    table = read_csv_with_division(page, needs, **constants)
+    return table.drop_columns({"division"}.intersection(table.column_names))
+
+
+@once_a_page
+def read_csv_with_division(page: Page, needs: str = "home_score", /, **constants: Any) -> pa.Table:
+    """Also a file's `Div`, which is no column of a report."""
     table = read_reports(page.read(), page.url.rpartition("/")[2], ReadOptions(date_order="dmy"))
     if not count_usable(table, needs):
         raise ValueError("it has no usable rows")
