@@ -26,7 +26,7 @@ def home_assets(home: Home, sources: Collection[str]) -> list[dg.AssetsDefinitio
 def home_definitions(home: Home) -> dg.Definitions:
     @dg.resource(description="Holds the home's lock and the draft of the warehouse for one run.")
     def progress() -> Iterator[Progress]:
-        with Run(Build(home)) as run, quick_event_log(home):
+        with Run(Build(home)) as run, quick_event_log():
             yield Progress(run)
 
     config = home.config

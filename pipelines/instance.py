@@ -1,15 +1,16 @@
 """A home's Dagster storage."""
 
 import shutil
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import dagster as dg
+from dagster._core.storage.event_log.sqlite import sqlite_event_log
 from filelock import FileLock
-from sqlalchemy import Pool, event
+from sqlalchemy import Engine, create_engine, event
 
 from footballrank.home import Home
 
@@ -36,35 +37,33 @@ def dagster_folder(home: Home) -> Path:
 @contextmanager
 def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
     folder = dagster_folder(home)
-    with quick_event_log(home), dg.DagsterInstance.from_config(str(folder)) as instance:
+    with quick_event_log(), dg.DagsterInstance.from_config(str(folder)) as instance:
         yield instance
 
 
 @contextmanager
-def quick_event_log(home: Home) -> Iterator[None]:
-    """Dagster opens, syncs and closes SQLite files several times an event, which would take most of a short run.
+def quick_event_log() -> Iterator[None]:
+    """Dagster makes a new engine several times an event, which would take most of a short run.
 
-    With a write-ahead log, fewer syncs risk only the last events at a power cut. And while one connection stays
-    open, closing the others does not fold the log into the file each time.
+    One that is kept also keeps its compiled statements and its open file. With a write-ahead log, fewer syncs risk
+    only the last events at a power cut.
     """
-    held: dict[str, sqlite3.Connection] = {}
+    engines: dict[str, Engine] = {}
 
-    def on_connect(connection: object, _: object) -> None:
-        if isinstance(connection, sqlite3.Connection):
-            path = connection.execute("PRAGMA database_list").fetchone()[2]
-            if Path(path).is_relative_to(home.path / "dagster"):
-                connection.execute("PRAGMA synchronous = NORMAL")
-                if path not in held and connection.execute("PRAGMA journal_mode").fetchone() == ("wal",):
-                    held[path] = sqlite3.connect(path, check_same_thread=False)
-                    held[path].execute("PRAGMA schema_version").fetchall()
+    def kept_engine(url: str, poolclass: object = None, **options: Any) -> Engine:
+        if url not in engines:
+            engines[url] = engine = create_engine(url, **options)
+            event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous = NORMAL"))
+            engine.dispose = lambda close=True: None  # type: ignore[method-assign]
+        return engines[url]
 
-    event.listen(Pool, "connect", on_connect)
+    sqlite_event_log.create_engine = kept_engine  # type: ignore[assignment]
     try:
         yield
     finally:
-        event.remove(Pool, "connect", on_connect)
-        for connection in held.values():
-            connection.close()
+        sqlite_event_log.create_engine = create_engine
+        for engine in engines.values():
+            engine.pool.dispose()
 
 
 def tidy_runs(instance: dg.DagsterInstance, own_run_id: str, keep_since: datetime) -> None:
