@@ -7,10 +7,8 @@ makes a node without links step to every node alike.
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.linalg import LinearOperator, gcrotmk
 
+from footballrank.ranking.bookmark import Bookmark
 from footballrank.ranking.compiled import kernel
 from footballrank.ranking.history import Floats, Ints
 
@@ -28,44 +26,29 @@ class Links(NamedTuple):
     weight: Floats
 
 
-def growing_pagerank(links: Links, days: int, nodes: int, damping: float) -> Floats:
-    """Days by nodes, NaN before a node appears."""
-    values = np.full((days, nodes), np.nan)
-    dense_days = int(links.row[links.source >= MOST_DENSE_NODES].min(initial=days))
-    end, size = np.searchsorted(links.row, dense_days), min(nodes, MOST_DENSE_NODES)
+def growing_pagerank(links: Links, days: Ints, nodes: int, damping: float, mark: Bookmark) -> Floats:
+    """Days by nodes, NaN before a node appears, and before the last change ahead of a bookmark that is set."""
+    values = np.full((len(days), nodes), np.nan)
+    marked = max(int(np.searchsorted(days, mark.day, "right")) - 1, 0)
+    dense_days = int(links.row[links.source >= MOST_DENSE_NODES].min(initial=len(days)))
+    size = min(nodes, MOST_DENSE_NODES)
     weights, steps = np.zeros((2, size, size))
-    inverse = np.vstack([np.eye(size), np.ones(size)])
-    early = links.row[:end], links.source[:end], links.target[:end], links.weight[:end]
-    _walk(*early, damping, weights, steps, inverse, values)
-    if dense_days < days:
-        _iterate(links, dense_days, damping, values)
+    inverse, solution = np.vstack([np.ones(size), np.eye(size)]), np.ones(nodes)
+
+    def solve(first: int, end: int) -> None:
+        start, stop = np.searchsorted(links.row, [first, min(end, dense_days)])
+        seen = int(links.source[:start].max(initial=-1)) + 1
+        _walk(*(column[start:stop] for column in links), damping, seen, weights, steps, inverse, values)
+        if end > dense_days:
+            from footballrank.ranking.growing_sparse import iterate
+
+            iterate(links, range(max(first, dense_days), end), damping, solution, values)
+
+    if not mark.is_set:
+        solve(0, marked)
+    mark.exchange(weights=weights, steps=steps, inverse=inverse, solution=solution)
+    solve(marked, len(days))
     return values
-
-
-def _iterate(links: Links, first_day: int, damping: float, values: Floats) -> None:
-    link, ends = pd.factorize(links.source.astype(np.int64) * values.shape[1] + links.target)
-    source, target = (end.astype(np.int32) for end in np.divmod(ends, values.shape[1]))
-    weight, solution = np.zeros(len(ends)), np.ones(values.shape[1])
-    start = count = size = 0
-    for day in range(first_day, len(values)):
-        end = int(np.searchsorted(links.row, day, "right"))
-        # NumPy keeps the last of several values assigned to one place.
-        weight[link[start:end]] = links.weight[start:end]
-        count, size = max(count, link[start:end].max() + 1), max(size, links.source[start:end].max() + 1)
-        incoming = coo_array((weight[:count], (target[:count], source[:count])), (size, size))
-        solution[:size] = _solve(incoming, damping, solution[:size])
-        values[day, :size] = solution[:size] / solution[:size].sum()
-        start = end
-
-
-def _solve(incoming: coo_array, damping: float, guess: Floats) -> Floats:
-    outgoing = incoming.sum(axis=0)
-    share = damping / np.where(outgoing > 0, outgoing, np.inf)
-    system = LinearOperator(incoming.shape, lambda x: x - incoming @ (share * x), dtype=np.float64)
-    solution, failure = gcrotmk(system, np.ones(len(guess)), guess, rtol=1e-9, m=50)
-    if failure:
-        raise ArithmeticError("PageRank did not converge.")
-    return solution
 
 
 @kernel
@@ -75,6 +58,7 @@ def _walk(
     target: Ints,
     weight: Floats,
     damping: float,
+    size: int,
     weights: Floats,
     steps: Floats,
     inverse: Floats,
@@ -82,10 +66,9 @@ def _walk(
 ) -> None:
     """Keeps `inverse` at (I - steps)^-1, by Sherman and Morrison's formula for each node whose links change.
 
-    Its extra last row holds the column sums, which are the ratings before scaling.
+    Its extra first row holds the column sums, which are the ratings before scaling. `size` nodes have appeared.
     """
-    sums, size = len(weights), 0
-    is_stale, change = np.zeros(sums), np.zeros(sums)
+    is_stale, change = np.zeros(len(weights)), np.zeros(len(weights))
     for link in range(len(row)):
         size = max(size, source[link] + 1)
         if weights[source[link], target[link]] != weight[link]:
@@ -104,18 +87,18 @@ def _walk(
             for other in range(size):
                 step = damping * weights[node, other] / total if total > 0 else 0.0
                 if step != steps[node, other]:
-                    _add_multiple(change, inverse[other], step - steps[node, other], size)
+                    _add_multiple(change, inverse[1 + other], step - steps[node, other], size)
                     steps[node, other] = step
             scale = 1 / (1 - change[node])
             for other in range(size + 1):
-                changed = inverse[other if other < size else sums]
+                changed = inverse[other]
                 _add_multiple(changed, change, scale * changed[node], size)
 
         total = 0.0
         for node in range(size):
-            total += inverse[sums, node]
+            total += inverse[0, node]
         for node in range(size):
-            values[row[link], node] = inverse[sums, node] / total
+            values[row[link], node] = inverse[0, node] / total
 
 
 @kernel

@@ -89,10 +89,9 @@ class Draft:
             shutil.rmtree(self._folder, ignore_errors=True)
             raise
         self._cursors: set[duckdb.DuckDBPyConnection] = set()
-        # Checkpoints come only when asked for, which is while nothing else runs.
-        self.connection.execute(
-            f"SET temp_directory = {quoted(self._folder / 'spill')}; SET checkpoint_threshold = '1TB'"
-        )
+        # A checkpoint frees nothing while other steps run. Merging half-empty row groups would leave larger holes.
+        self.connection.execute("SET checkpoint_threshold = '1TB'; SET max_vacuum_tasks = 0")
+        self.connection.execute(f"SET temp_directory = {quoted(self._folder / 'spill')}")
 
     @contextmanager
     def cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:

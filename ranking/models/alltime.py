@@ -9,6 +9,7 @@ import pandas as pd
 
 from footballrank.common.errors import FootballRankError
 from footballrank.common.vocabulary import CompetitionType
+from footballrank.ranking.bookmark import bookmark
 from footballrank.ranking.growing_graph import Links, growing_pagerank
 from footballrank.ranking.history import Floats, History, Ints, Pool
 from footballrank.ranking.model import Forecasts, Model, Ratings, Sweep
@@ -76,14 +77,15 @@ class AllTime(Model):
         nodes, teams = pd.factorize(sides(history)[counted].ravel())
         links = self._links(rows.repeat(2).astype(np.int32), nodes.reshape(-1, 2), history.score[counted])
         values = np.full((len(days), history.team_count), np.nan)
-        values[:, teams] = growing_pagerank(links, len(days), len(teams), 1.0 - self.restart)
-        return Sweep(Ratings(days, values))
+        with bookmark(history, self) as mark:
+            values[:, teams] = growing_pagerank(links, days, len(teams), 1.0 - self.restart, mark)
+            ratings = Ratings(days, values)
+            # Rounded, so that teams with equal records are equal whatever the order of the updates.
+            home, away = np.log(ratings_before(history, ratings).round(12)).T
+            return Sweep(ratings, mark.complete({"margin": home - away}))
 
     def forecast(self, history: History, sweep: Sweep) -> Forecasts:
-        assert sweep.ratings
-        # Rounded, so that teams with equal records are equal whatever the order of the updates.
-        home, away = np.log(ratings_before(history, sweep.ratings).round(12)).T
-        return margin_forecasts(history, home - away)
+        return margin_forecasts(history, sweep.signals["margin"])
 
     def _links(self, row: Ints, nodes: Ints, score: Floats) -> Links:
         source, target = nodes.ravel(), nodes[:, ::-1].ravel()

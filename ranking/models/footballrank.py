@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import ClassVar, Literal, get_args
 
 from footballrank.common.errors import FootballRankError, unknown
@@ -136,16 +137,21 @@ _NATIONAL_WINS: dict[Treatment, float] = {"neutral": 1.8, "homebonus": 1.8, "plu
 
 
 def models(pool: Pool) -> dict[str, Model]:
+    return dict(_variants(pool.is_national))
+
+
+@cache
+def _variants(is_national: bool) -> dict[str, Model]:
     return {
-        f"footballrank.{graph}.{treatment}.{predictor}": _variant(pool, FootballRank(graph, treatment, predictor))
+        f"footballrank.{graph}.{treatment}.{predictor}": _variant(is_national, FootballRank(graph, treatment, predictor))
         for graph in get_args(Graph)
-        for treatment in (_NATIONAL_WINS if pool.is_national else _LEAGUE_WINS)
+        for treatment in (_NATIONAL_WINS if is_national else _LEAGUE_WINS)
         for predictor in get_args(Predictor)
     }
 
 
-def _variant(pool: Pool, model: FootballRank) -> FootballRank:
-    if pool.is_national:
+def _variant(is_national: bool, model: FootballRank) -> FootballRank:
+    if is_national:
         model = replace(model, win=_NATIONAL_WINS[model.treatment], years=8.0, beta=1.5, gamma=(4.0, 3.0, 2.5, 2.5))
         bonus = 0.42 if model.uses_rises else 0.0045
     else:

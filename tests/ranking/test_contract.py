@@ -143,7 +143,7 @@ def test_a_resumed_sweep_gives_the_numbers_of_a_whole_one(kind, family):
     for series, models in by_series(family_models(family, history.pool)).items():
         for later in (history, every_pairing):
             has_resumed = assert_resumes(earlier, later, series, models.values())
-            assert has_resumed == (family in ("footballrank", "mds", "dynamic", "dixon_coles"))
+            assert has_resumed == (family in ("footballrank", "alltime", "mds", "dynamic", "dixon_coles"))
 
 
 @pytest.mark.parametrize("part", ["score", "feeder", "fifa"])
