@@ -13,17 +13,19 @@ from footballrank.ranking.history import History
 from footballrank.ranking.registry import FAMILIES, family_module
 
 
-def resuming(home: Home, history: History, *, may_take: bool = True, may_put: bool = False) -> History:
+def resuming(home: Home, history: History) -> History:
     """For when only the ratings and forecasts from the history's settled day on are wanted."""
-    return history.with_shelf(_Files(home.path / "bookmarks", history.pool.name, may_take, may_put))
+    return history.with_shelf(Bookmarks(home, history.pool.name))
 
 
 @dataclass(frozen=True)
-class _Files:
-    folder: Path
+class Bookmarks:
+    """One pool's. Only the step that owns a bookmark may put it."""
+
+    home: Home
     pool: str
-    may_take: bool
-    may_put: bool
+    may_take: bool = True
+    may_put: bool = False
 
     def take(self, sweep: str, past: str) -> State | None:
         if not self.may_take:
@@ -37,11 +39,11 @@ class _Files:
 
     def put(self, sweep: str, past: str, state: State) -> None:
         if self.may_put:
-            self.folder.mkdir(exist_ok=True)
+            self._path(sweep).parent.mkdir(exist_ok=True)
             np.savez(self._path(sweep), allow_pickle=False, version=_version(past), **state)
 
     def _path(self, sweep: str) -> Path:
-        return self.folder / f"{fingerprint(self.pool, sweep)}.npz"
+        return self.home.path / "bookmarks" / f"{fingerprint(self.pool, sweep)}.npz"
 
 
 def _version(past: str) -> str:

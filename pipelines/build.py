@@ -5,9 +5,11 @@ from __future__ import annotations
 import time
 import uuid
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import astuple, dataclass, field
 from datetime import UTC, datetime
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -19,7 +21,7 @@ from footballrank.pipelines.fingerprint import code_version, fingerprint
 from footballrank.pipelines.graph import all_steps, all_tables, parents_of
 from footballrank.pipelines.step import Check, Step
 from footballrank.pipelines.workers import Workers
-from footballrank.ranking.registry import FAMILIES
+from footballrank.ranking.registry import FAMILIES, load_families
 from footballrank.warehouse.database import Draft, foreign_log, open_published
 from footballrank.warehouse.inspection import content_hash, count_rows, preview
 from footballrank.warehouse.layout import Layout, apply_layout, declared_layout, stored_layout
@@ -77,6 +79,7 @@ class Build:
         self._lock = FileLock(home.path / ".lock", timeout=0.5, thread_local=False)
         self._draft: Draft | None = None
         self._fingerprints: dict[str, str] = {}
+        self._loading: Future[None] | None = None
         self._workers = Workers(self._clear, lambda: self._open_draft().reclaim(), self._run)
 
     def __enter__(self) -> Self:
@@ -170,8 +173,17 @@ class Build:
     def _clear(self, step: Step) -> bool:
         if self._is_current(step):
             return False
+        self._load_libraries(step)
         with self._open_draft().cursor() as cursor:
             return step.clear(self.home, cursor)
+
+    def _load_libraries(self, step: Step) -> None:
+        """The models load while the core is built. Python can deadlock if two threads import one library at once."""
+        import_module("pandas")
+        if step.group != "sources":
+            self._loading = self._loading or ThreadPoolExecutor(1).submit(load_families)
+            if step.group != "core":
+                self._loading.result()
 
     def _run(self, step: Step) -> None:
         if self._is_current(step):

@@ -13,9 +13,8 @@ import pandas as pd
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from footballrank.common.table import Table
 from footballrank.home import Home
-from footballrank.pipelines.bookmarks import resuming
+from footballrank.pipelines.bookmarks import Bookmarks
 from footballrank.pipelines.fingerprint import fingerprint
 from footballrank.pipelines.histories import load_history
 from footballrank.pipelines.result_rows import forecast_rows, rating_rows
@@ -25,10 +24,8 @@ from footballrank.ranking.history import History, Pool, to_date
 from footballrank.ranking.model import Model
 from footballrank.ranking.parameters import parameters
 from footballrank.ranking.standings import ranking_spans
-from footballrank.warehouse.load import append
+from footballrank.warehouse.load import Appender, append
 from footballrank.warehouse.schema.rankings import FamilyTables, family_tables
-
-_ROWS_WORTH_RECLAIMING = 100_000
 
 
 @dataclass(frozen=True)
@@ -52,7 +49,7 @@ class _Task:
 
 
 def drop_outdated(home: Home, connection: DuckDBPyConnection, family: str, code: str) -> bool:
-    """Delete the results whose settled rows no longer hold, and tell whether they were many."""
+    """Delete the results whose settled rows no longer hold, and tell whether any stored result is out of date."""
     tables = family_tables(family)
     if not connection.execute(f"FROM {tables.models.name} LIMIT 1").fetchall():
         return False
@@ -64,8 +61,8 @@ def drop_outdated(home: Home, connection: DuckDBPyConnection, family: str, code:
     ).fetchall()
     for table, key in ((tables.ratings, "series_id"), (tables.forecasts, "forecast_id")) if dropped else ():
         orphans = f"DELETE FROM {table.name} WHERE {key} NOT IN (SELECT {key} FROM {tables.models.name})"
-        dropped += connection.execute(orphans).fetchall()[0][0]
-    return dropped >= _ROWS_WORTH_RECLAIMING
+        connection.execute(orphans)
+    return bool(dropped or listings)
 
 
 def update_family(home: Home, connection: DuckDBPyConnection, family: str, code: str) -> None:
@@ -77,14 +74,19 @@ def update_family(home: Home, connection: DuckDBPyConnection, family: str, code:
         append(connection, tables.models, pd.DataFrame(listing.rows))
     # The longest first, so that the cores finish together.
     tasks.sort(key=lambda task: -len(task.history) * task.history.team_count)
-    recent: dict[Table, list[pa.Table]] = defaultdict(list)
+    appenders = [Appender(connection, table) for table in (tables.ratings, tables.forecasts)]
+    recent: list[tuple[Appender, list[pa.Table]]] = []
     for parts in in_parallel(lambda task: _compute(home, task), tasks):
-        for table, (settled_rows, recent_rows) in zip((tables.ratings, tables.forecasts), parts, strict=True):
-            append(connection, table, _stacked(settled_rows))
-            recent[table] += recent_rows
+        for appender in appenders:
+            settled_rows, recent_rows = parts.pop(0)
+            appender.add(settled_rows)
+            recent.append((appender, recent_rows))
+            del settled_rows
     # Together at the end they fill row groups of their own, which a later run can find and drop whole.
-    for table, rows in recent.items():
-        append(connection, table, _stacked(rows))
+    for appender, rows in recent:
+        appender.add(rows)
+    for appender in appenders:
+        appender.finish()
 
 
 def _listings(home: Home, connection: DuckDBPyConnection, family: str, code: str) -> dict[str, _Listing]:
@@ -162,7 +164,8 @@ def _plan(connection: DuckDBPyConnection, tables: FamilyTables, listing: _Listin
 def _compute(home: Home, task: _Task) -> list[tuple[list[pa.Table], list[pa.Table]]]:
     """The ratings, then the forecasts, each as settled rows and recent rows."""
     history, settled_day = task.history, task.history.settled_day
-    sweep = task.series.sweep(resuming(home, history, may_take=not task.new_ids, may_put=True))
+    bookmarks = Bookmarks(home, history.pool.name, may_take=not task.new_ids, may_put=True)
+    sweep = task.series.sweep(history.with_shelf(bookmarks))
     ratings: tuple[list[pa.Table], list[pa.Table]] = [], []
     if task.series_id is not None and sweep.ratings is not None:
         since = None if task.series_id in task.new_ids else settled_day
@@ -176,7 +179,3 @@ def _compute(home: Home, task: _Task) -> list[tuple[list[pa.Table], list[pa.Tabl
             settled.append(forecast_rows(forecast_id, forecasts, slice(0, len(history.settled))))
         recent.append(forecast_rows(forecast_id, forecasts, slice(len(history.settled), None)))
     return [ratings, (settled, recent)]
-
-
-def _stacked(parts: list[pa.Table]) -> pa.Table:
-    return pa.concat_tables(parts, promote_options="default") if parts else pa.table({})

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import dagster as dg
 
-from footballrank.common.errors import unknown
+from footballrank.common.errors import FootballRankError, unknown
 from footballrank.home import Home
 from footballrank.pipelines.assets import Progress, asset_key
 from footballrank.pipelines.definitions import home_assets
@@ -37,6 +37,8 @@ def select(home: Home, texts: list[str], with_sources: bool) -> set[str]:
     present = {".".join(key.path) for definition in definitions for key in definition.keys}
     enabled = set(map(archive_asset, home.config.enabled_sources))
     off = set(map(archive_asset, SOURCES)) - enabled
+    if not texts:
+        raise FootballRankError("Name at least one asset. `footballrank lineage` lists them.")
     selected: set[str] = set()
     for text in texts:
         found = set(assets_named(text)) & present

@@ -85,6 +85,7 @@ class Run:
             self.home.journal.record_refresh(self.build.run_id, self._edition())
         self.home.journal.prune(self.keep_since)
         self.home.archive.prune(self.keep_since)
+        # Those of models and pools that are gone would stay for ever. Any other is made again when next needed.
         for path in self.home.path.glob("bookmarks/*"):
             if path.stat().st_mtime < self.keep_since.timestamp():
                 path.unlink()

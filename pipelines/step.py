@@ -43,7 +43,7 @@ class Step:
     is_present: Callable[[Home], bool] = lambda home: True
     """Whether this home has the step's assets at all."""
     clear: Callable[[Home, DuckDBPyConnection], bool] = lambda home, connection: False
-    """Runs first, and says whether it deleted so much that the file should reuse the space rather than grow."""
+    """Runs first, and says whether the file should free the space of deleted rows, rather than grow, before `run`."""
     unhashed: tuple[Table, ...] = ()
     """Tables too long to read on every run. They count as changed whenever the step runs."""
 

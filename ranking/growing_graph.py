@@ -38,7 +38,8 @@ def growing_pagerank(links: Links, days: Ints, nodes: int, damping: float, mark:
     def solve(first: int, end: int) -> None:
         start, stop = np.searchsorted(links.row, [first, min(end, dense_days)])
         seen = int(links.source[:start].max(initial=-1)) + 1
-        _walk(*(column[start:stop] for column in links), damping, seen, weights, steps, inverse, values)
+        some = Links._make(column[start:stop] for column in links)
+        _walk(*some, damping, seen, weights, steps, inverse, values)
         if end > dense_days:
             from footballrank.ranking.growing_sparse import iterate
 

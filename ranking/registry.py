@@ -33,5 +33,12 @@ def family_models(family: str, pool: Pool) -> dict[str, Model]:
     return import_module(family_module(family)).models(pool)
 
 
+def load_families() -> None:
+    """Import every family, and let Numba load its own parts, which takes it longer than most sweeps."""
+    for family in FAMILIES:
+        import_module(family_module(family))
+    import_module("numba.core.registry").cpu_target.target_context.refresh()
+
+
 def built_in_models(pool: Pool) -> dict[str, Model]:
     return {name: model for family in FAMILIES for name, model in family_models(family, pool).items()}

@@ -2,13 +2,14 @@
 
 import shutil
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
 
 from footballrank.common.errors import FootballRankError, NewerFormatError
-from footballrank.common.files import move_into_place
+from footballrank.common.files import move_into_place, sync
 
 FORMAT_VERSION = 1
 # Files in this layout also open in DuckDB 1.x clients.
@@ -69,6 +70,13 @@ def open_published(path: Path) -> duckdb.DuckDBPyConnection:
         ) from error
 
 
+def cursor_of(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    """A connection to the same warehouse, for another thread."""
+    cursor = connection.cursor()
+    cursor.execute("SET enable_progress_bar = false; USE warehouse")
+    return cursor
+
+
 def foreign_log(path: Path) -> Path:
     """The write-ahead log of somebody's read-write connection. We never leave one."""
     return path.with_name(f"{path.name}.wal")
@@ -83,6 +91,7 @@ class Draft:
         self._path = self._folder / published.name
         shutil.rmtree(self._folder, ignore_errors=True)
         self._folder.mkdir(parents=True)
+        self._syncing = ThreadPoolExecutor(1)
         try:
             self.connection = self._copy() or self._create()
         except BaseException:
@@ -96,10 +105,10 @@ class Draft:
     @contextmanager
     def cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
         """A connection for one thread."""
-        with self.connection.cursor() as cursor:
+        with cursor_of(self.connection) as cursor:
             self._cursors.add(cursor)
             try:
-                yield cursor.execute("SET enable_progress_bar = false; USE warehouse")
+                yield cursor
             finally:
                 self._cursors.remove(cursor)
 
@@ -116,6 +125,8 @@ class Draft:
         if not self._published.exists():
             return None
         shutil.copyfile(self._published, self._path)
+        # Or the first checkpoint would wait for the whole copy to reach the disk.
+        self._syncing.submit(sync, self._path)
         try:
             # With the options for writing, a file in a later layout would fail as if it were damaged.
             _open(self._path, "READ_ONLY", self._published).close()
@@ -134,8 +145,9 @@ class Draft:
         return connection
 
     def publish(self) -> None:
-        self.connection.execute("CHECKPOINT")
+        self.reclaim()
         self.connection.close()
+        self._syncing.shutdown()
         log = foreign_log(self._published)
         # DuckDB would replay it into the new file.
         with suppress(FileNotFoundError):

@@ -45,7 +45,11 @@ def write_atomically(path: Path, content: bytes) -> None:
         move_into_place(draft, path)
 
 
-def move_into_place(draft: Path, path: Path) -> None:
-    with draft.open("rb+") as file:
+def sync(path: Path) -> None:
+    with path.open("rb+") as file:
         os.fsync(file.fileno())
+
+
+def move_into_place(draft: Path, path: Path) -> None:
+    sync(draft)
     draft.replace(path)

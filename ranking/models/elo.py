@@ -62,8 +62,8 @@ class Elo(Model):
     """The points of another sport that count as one goal of the margin."""
 
     def __post_init__(self) -> None:
-        if (self.k is not None and self.k <= 0) or self.points_per_goal <= 0:
-            raise FootballRankError("k and points_per_goal must be above 0.")
+        if (self.k is not None and not 0 < self.k <= 1e6) or self.points_per_goal <= 0:
+            raise FootballRankError("k must be above 0 and at most a million, and points_per_goal above 0.")
 
     def tuned_on(self, history: History) -> tuple[int, int] | None:
         return None if history.pool.is_national else tuning_period(history)

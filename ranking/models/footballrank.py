@@ -143,7 +143,9 @@ def models(pool: Pool) -> dict[str, Model]:
 @cache
 def _variants(is_national: bool) -> dict[str, Model]:
     return {
-        f"footballrank.{graph}.{treatment}.{predictor}": _variant(is_national, FootballRank(graph, treatment, predictor))
+        f"footballrank.{graph}.{treatment}.{predictor}": _variant(
+            is_national, FootballRank(graph, treatment, predictor)
+        )
         for graph in get_args(Graph)
         for treatment in (_NATIONAL_WINS if is_national else _LEAGUE_WINS)
         for predictor in get_args(Predictor)
