@@ -13,11 +13,11 @@ import numpy as np
 from footballrank.demo.world import simulate_matches
 from footballrank.home import Home
 from footballrank.pipelines.histories import load_history
-from footballrank.ranking.engine import core_count
 from footballrank.ranking.grid import grid_settings
 from footballrank.ranking.history import History
 from footballrank.ranking.metrics import outcomes
 from footballrank.ranking.models.footballrank import models
+from footballrank.ranking.parallel import core_count
 from footballrank.ranking.tuning import Study, score_series
 from footballrank.tuning.scores import score_all
 

@@ -21,6 +21,7 @@ from footballrank.pipelines.fingerprint import code_version, fingerprint
 from footballrank.pipelines.graph import all_steps, all_tables, parents_of
 from footballrank.pipelines.step import Check, Step
 from footballrank.pipelines.workers import Workers
+from footballrank.ranking.parallel import share_cores
 from footballrank.ranking.registry import FAMILIES, load_families
 from footballrank.warehouse.database import Draft, foreign_log, open_published
 from footballrank.warehouse.inspection import content_hash, count_rows, preview
@@ -175,7 +176,9 @@ class Build:
             return False
         self._load_libraries(step)
         with self._open_draft().cursor() as cursor:
-            return step.clear(self.home, cursor)
+            if step.clear:
+                step.clear(self.home, cursor)
+        return bool(step.clear)
 
     def _load_libraries(self, step: Step) -> None:
         """The models load while the core is built. Python can deadlock if two threads import one library at once."""
@@ -192,7 +195,7 @@ class Build:
         started = time.perf_counter()
         inputs = self._fingerprints[step.name]
         built = {name: Built(name, inputs, self.run_id, _now()) for name in step.assets}
-        with self._open_draft().cursor() as cursor:
+        with share_cores(), self._open_draft().cursor() as cursor:
             if step.is_present(self.home):
                 step.run(self.home, cursor)
             else:

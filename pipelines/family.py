@@ -19,9 +19,9 @@ from footballrank.pipelines.fingerprint import fingerprint
 from footballrank.pipelines.histories import load_history
 from footballrank.pipelines.result_rows import forecast_rows, rating_rows
 from footballrank.pipelines.variants import home_models
-from footballrank.ranking.engine import in_parallel
 from footballrank.ranking.history import History, Pool, to_date
 from footballrank.ranking.model import Model
+from footballrank.ranking.parallel import in_parallel
 from footballrank.ranking.parameters import parameters
 from footballrank.ranking.standings import ranking_spans
 from footballrank.warehouse.load import Appender, append
@@ -48,11 +48,11 @@ class _Task:
     new_ids: set[int] = field(default_factory=set)
 
 
-def drop_outdated(home: Home, connection: DuckDBPyConnection, family: str, code: str) -> bool:
-    """Delete the results whose settled rows no longer hold, and tell whether any stored result is out of date."""
+def drop_outdated(home: Home, connection: DuckDBPyConnection, family: str, code: str) -> None:
+    """Delete the results whose settled rows no longer hold."""
     tables = family_tables(family)
     if not connection.execute(f"FROM {tables.models.name} LIMIT 1").fetchall():
-        return False
+        return
     listings = _listings(home, connection, family, code)
     [(dropped,)] = connection.execute(
         f"""DELETE FROM {tables.models.name} WHERE pool NOT IN (SELECT pool FROM core.ranked_pools)
@@ -62,7 +62,6 @@ def drop_outdated(home: Home, connection: DuckDBPyConnection, family: str, code:
     for table, key in ((tables.ratings, "series_id"), (tables.forecasts, "forecast_id")) if dropped else ():
         orphans = f"DELETE FROM {table.name} WHERE {key} NOT IN (SELECT {key} FROM {tables.models.name})"
         connection.execute(orphans)
-    return bool(dropped or listings)
 
 
 def update_family(home: Home, connection: DuckDBPyConnection, family: str, code: str) -> None:

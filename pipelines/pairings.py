@@ -9,9 +9,9 @@ from footballrank.pipelines.bookmarks import resuming
 from footballrank.pipelines.fingerprint import code_version, fingerprint
 from footballrank.pipelines.histories import load_history
 from footballrank.pipelines.selection import StoredModel, find_models, find_pool, instantiate
-from footballrank.ranking.engine import in_parallel
 from footballrank.ranking.history import History, to_date, to_day
 from footballrank.ranking.model import Forecasts, Model, Pick
+from footballrank.ranking.parallel import in_parallel
 from footballrank.ranking.parameters import parameters
 from footballrank.warehouse.load import append
 from footballrank.warehouse.schema.predictions import PAIRINGS

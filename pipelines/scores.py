@@ -10,9 +10,9 @@ from footballrank.pipelines.bookmarks import Bookmarks
 from footballrank.pipelines.histories import load_history
 from footballrank.pipelines.stored import read_forecasts
 from footballrank.ranking.bookmark import State
-from footballrank.ranking.engine import in_parallel
 from footballrank.ranking.history import History
 from footballrank.ranking.metrics import outcomes
+from footballrank.ranking.parallel import in_parallel
 from footballrank.ranking.scoring import METRICS, group_totals
 from footballrank.warehouse.database import cursor_of
 from footballrank.warehouse.load import append

@@ -42,8 +42,8 @@ class Step:
     checks: tuple[Check, ...] = ()
     is_present: Callable[[Home], bool] = lambda home: True
     """Whether this home has the step's assets at all."""
-    clear: Callable[[Home, DuckDBPyConnection], bool] = lambda home, connection: False
-    """Runs first, and says whether the file should free the space of deleted rows, rather than grow, before `run`."""
+    clear: Callable[[Home, DuckDBPyConnection], None] | None = None
+    """Deletes outdated rows. The file then frees their space, which `run` can use rather than grow it."""
     unhashed: tuple[Table, ...] = ()
     """Tables too long to read on every run. They count as changed whenever the step runs."""
 

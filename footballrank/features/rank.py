@@ -74,8 +74,9 @@ def _computed(
     parameters: Mapping[str, Any],
 ) -> dict[str, pd.DataFrame]:
     from footballrank.pipelines.histories import load_history
-    from footballrank.ranking.engine import by_series, in_parallel
+    from footballrank.ranking.engine import by_series
     from footballrank.ranking.history import to_day
+    from footballrank.ranking.parallel import in_parallel
     from footballrank.ranking.standings import ranking_on
 
     history = load_history(connection, pool)

@@ -17,7 +17,7 @@ from footballrank.common.leagues import LEAGUES
 from footballrank.common.vocabulary import INTERNATIONAL
 from footballrank.home import Home
 from footballrank.pipelines.fingerprint import code_version, fingerprint
-from footballrank.ranking.engine import in_parallel
+from footballrank.ranking.parallel import in_parallel
 from footballrank.report.pool import pool_files
 from footballrank.report.scripts import query_records, script, to_json
 from footballrank.report.status import status_record

@@ -14,7 +14,7 @@ import numpy as np
 
 from footballrank.common.errors import FootballRankError
 from footballrank.pipelines.fingerprint import code_version, fingerprint
-from footballrank.ranking.engine import in_parallel
+from footballrank.ranking.parallel import in_parallel
 from footballrank.ranking.parameters import parameters
 from footballrank.ranking.tuning import Study, score_series
 from footballrank.tuning.cluster import on_cluster

@@ -62,10 +62,10 @@ def _family_code(family: str) -> str:
 
 
 def _step(family: str, tables: FamilyTables) -> Step:
-    def clear(home: Home, connection: DuckDBPyConnection) -> bool:
+    def clear(home: Home, connection: DuckDBPyConnection) -> None:
         from footballrank.pipelines.family import drop_outdated
 
-        return drop_outdated(home, connection, family, _family_code(family))
+        drop_outdated(home, connection, family, _family_code(family))
 
     def run(home: Home, connection: DuckDBPyConnection) -> None:
         from footballrank.pipelines.family import update_family

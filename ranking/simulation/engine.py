@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from footballrank.common.errors import FootballRankError
-from footballrank.ranking.engine import in_parallel
+from footballrank.ranking.parallel import in_parallel
 from footballrank.ranking.simulation.group_stage import finish_groups
 from footballrank.ranking.simulation.play import Play, Singles, Ties, count_teams, play_fixtures, play_ties
 

@@ -7,7 +7,7 @@ from support.simulation import by_rating, documented_example, matches, state_of
 
 from footballrank.common.errors import FootballRankError
 from footballrank.pipelines.tournaments import BUILT_IN, read_allocation, read_tournament
-from footballrank.ranking import engine
+from footballrank.ranking import parallel
 from footballrank.ranking.simulation.allocation import allocate
 from footballrank.ranking.simulation.bracket import build_bracket
 
@@ -100,7 +100,7 @@ def test_each_round_of_the_documented_tournament_sums_to_its_places():
 def test_a_seed_gives_one_answer_on_any_number_of_threads(monkeypatch):
     tables = []
     for threads in (1, 2, 5):
-        monkeypatch.setattr(engine, "core_count", lambda threads=threads: threads)
+        monkeypatch.setattr(parallel, "core_count", lambda threads=threads: threads)
         tables.append(by_rating(state_of(CUP), runs=30_000, seed=7))
     assert all(table.equals(tables[0]) for table in tables)
     assert not by_rating(state_of(CUP), runs=30_000, seed=8).equals(tables[0])

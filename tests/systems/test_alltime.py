@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.resuming import assert_resumes
 from support.small_histories import final_ratings, random_history, ratings_on
 
 from footballrank.common.vocabulary import CompetitionType
@@ -62,6 +63,13 @@ def test_a_large_graph_gets_the_same_ratings_by_iteration(monkeypatch, function,
     dense = model.sweep(history).ratings.values
     monkeypatch.setattr(growing_graph, "MOST_DENSE_NODES", most_dense)
     np.testing.assert_allclose(model.sweep(history).ratings.values, dense, atol=1e-8)
+
+
+@pytest.mark.parametrize("most_dense", [1, 25, 68, 500])
+def test_a_graph_of_any_size_resumes(monkeypatch, most_dense):
+    monkeypatch.setattr(growing_graph, "MOST_DENSE_NODES", most_dense)
+    history, model = random_history(3, matches=200, teams=70, days=900), AllTime(1, 0.05, (*CompetitionType,))
+    assert assert_resumes(history.take(slice(-5)), history, model, [model])
 
 
 def test_competitions_can_be_typed():
