@@ -71,7 +71,7 @@ def open_situation(
         records = Records(
             matches,
             lambda name: name if name in spelled else find_team(connection, pool.name, name)[1],
-            dict(connection.execute(_FIFA_RANKS, [when]).fetchall()),
+            dict(connection.execute(_FIFA_RANKS, [when]).fetchall()) if pool.is_national else {},
         )
         return Situation(title, pool.name, when, open_state(rules, records, when, what_if, tournament.allocation))
 

@@ -23,13 +23,12 @@ _VERSION_KEY = b"footballrank_format"
 # A match day is local, and begins first at UTC+14.
 _LATEST_DATE = "({} + INTERVAL 14 HOUR)::DATE"
 
-# Of the families whose variants have dotted ids, only the thesis's choice is kept.
+_FIXTURES = """
+    SELECT m.* FROM core.matches m JOIN core.ranked_pools USING (pool) SEMI JOIN core.ranked_matches USING (match_id)
+    WHERE home_score IS NULL AND match_date > last_result
+"""
 _OPEN = """
-    WITH fixtures AS (
-        SELECT m.* FROM core.matches m JOIN core.ranked_pools USING (pool)
-        SEMI JOIN core.ranked_matches USING (match_id)
-        WHERE home_score IS NULL AND match_date > last_result
-    ), near AS (
+    WITH fixtures AS ({fixtures}), near AS (
         SELECT match_id FROM (SELECT *, unnest([home_id, away_id]) AS team_id FROM fixtures)
         QUALIFY rank() OVER (PARTITION BY pool, team_id ORDER BY match_date) <= 2
     )
@@ -37,7 +36,11 @@ _OPEN = """
            match_id IN (FROM near) AS is_near
     FROM fixtures JOIN (FROM forecasts WHERE model IN ({models})) USING (pool, match_id) ORDER BY ALL
 """
-_MAIN_MODELS = f"SELECT DISTINCT model FROM models WHERE '.' NOT IN model OR base NOT NULL OR model = '{THESIS_MODEL}'"
+# Of the families whose variants have dotted ids, only the thesis's choice is kept.
+_MAIN_MODELS = f"""
+    SELECT DISTINCT model FROM models SEMI JOIN ({_FIXTURES}) USING (pool)
+    WHERE '.' NOT IN model OR base NOT NULL OR model = '{THESIS_MODEL}'
+"""
 
 # A second run on the same inputs adds nothing, whenever it happens.
 _NEW = f"""
@@ -71,7 +74,7 @@ def keep_forecasts(connection: DuckDBPyConnection, path: Path, now: datetime) ->
     connection.execute(OPEN_FORECASTS.ddl)
     if models := [name for (name,) in connection.execute(_MAIN_MODELS).fetchall()]:
         # As a list of values, the models let the view skip the forecasts of all the others.
-        query = _OPEN.format(models=", ".join("?" * len(models)))
+        query = _OPEN.format(fixtures=_FIXTURES, models=", ".join("?" * len(models)))
         connection.execute(f"INSERT INTO {OPEN_FORECASTS.name} BY NAME {query}", models)
     kept = _read(connection, path)
     connection.register("kept", kept)

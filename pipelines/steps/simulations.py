@@ -8,7 +8,7 @@ from footballrank.common.errors import FootballRankError
 from footballrank.pipelines.step import Check, Step
 from footballrank.pipelines.steps.inputs import HISTORY_TABLES
 from footballrank.pipelines.steps.rankings import FAMILY_TABLES
-from footballrank.warehouse.schema.simulations import SIMULATED_TOURNAMENTS, SIMULATIONS
+from footballrank.warehouse.schema.simulations import IDLE_TOURNAMENTS, SIMULATED_TOURNAMENTS, SIMULATIONS
 from footballrank.warehouse.schema.teams import FIFA_RANKINGS, TEAM_NAMES, TEAMS
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ STEPS = (
     Step(
         "simulate_tournaments",
         "outputs",
-        writes=(SIMULATED_TOURNAMENTS, SIMULATIONS),
+        writes=(SIMULATED_TOURNAMENTS, SIMULATIONS, IDLE_TOURNAMENTS),
         # It resumes from the bookmarks that `dynamic` leaves.
         reads=(*HISTORY_TABLES, TEAMS, TEAM_NAMES, FIFA_RANKINGS, FAMILY_TABLES["dynamic"].models),
         run=_run,

@@ -7,7 +7,6 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from footballrank.common.errors import FootballRankError
 
@@ -18,6 +17,9 @@ if TYPE_CHECKING:
 
 def assign(allowed: Bools, qualified: Sequence[int]) -> Ints | None:
     """A group for each slot, or None if they do not fit. Arbitrary but repeatable, so that no slot has a favourite."""
+    # Slow to import, and leagues never need it.
+    from scipy.optimize import linear_sum_assignment
+
     groups = np.array(qualified, np.int32)
     fits = allowed[:, groups]
     cost = np.random.default_rng(groups).random(fits.shape) + len(groups) * ~fits

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.optimize import least_squares
 
 from footballrank.common.vocabulary import CompetitionType
 from footballrank.ranking.goals.grids import bivariate_poisson
@@ -56,6 +55,9 @@ def market_adjusted(
     method: Method,
 ) -> Floats:
     """The ratings that best agree with the grids and goals of the odds (`market`, from `fit_odds`), and with Elo."""
+    # Slow to import, and only odds need it.
+    from scipy.optimize import least_squares
+
     market_grids = bivariate_poisson(*market.T)
     quoted = np.unique(pairs)
 

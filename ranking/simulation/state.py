@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import sys
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -76,12 +74,6 @@ class State:
     def matches_left(self) -> int:
         legs = sum(tie.round.legs for tie in self.bracket.ties)
         return len(self.remaining.pairs) + legs - sum(result.is_real for result in self.tie_results)
-
-    @property
-    def fingerprint(self) -> str:
-        with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
-            described = repr(self)
-        return hashlib.sha256(described.encode()).hexdigest()[:16]
 
     def goals(self, runs: int) -> Bytes:
         """Matches by sides by runs: those played, then those remaining."""

@@ -4,6 +4,7 @@ import io
 import shutil
 from datetime import date
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -128,3 +129,21 @@ def test_listed_formats_are_stored_and_only_what_changed_is_rerun(copy, monkeypa
     assert (name, problem.endswith("groups.sizes: no such key.")) == ("broken", True)
     assert_stored_as_computed(copy, "cup")
     assert_stored_as_computed(copy, LEAGUE)
+
+
+def test_a_finished_season_is_not_opened_again_until_its_pool_changes(copy, monkeypatch):
+    opened, open_situation = [], running_tournaments.open_situation
+
+    def as_if_finished(connection, tournament):
+        opened.append(tournament.name)
+        return open_situation(connection, tournament, date(TODAY.year - 1, 6, 1))
+
+    monkeypatch.setattr(running_tournaments, "open_situation", as_if_finished)
+    with duckdb.connect(copy.warehouse_path) as connection:
+        for shift, times in ((1, 1), (0, 1), (1, 2)):
+            connection.execute(
+                f"UPDATE core.matches SET round = repeat('x', {shift}) || round WHERE pool = ?", [LEAGUE]
+            )
+            running_tournaments.store_simulations(copy, connection)
+            assert opened.count(LEAGUE) == times
+            assert not connection.execute("FROM out.simulations WHERE tournament = ?", [LEAGUE]).fetchall()

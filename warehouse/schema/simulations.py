@@ -4,6 +4,7 @@ from footballrank.common.table import Column, Table
 
 _RESULTS = ("core.matches.home_score", "core.matches.away_score")
 _TOURNAMENT = Column("tournament", "VARCHAR", "The name that `footballrank simulate` takes.")
+_FINGERPRINT = Column("input_fingerprint", "VARCHAR", "A hash of the results, rules and code behind it.")
 
 SIMULATED_TOURNAMENTS = Table(
     "out.simulated_tournaments",
@@ -18,8 +19,15 @@ SIMULATED_TOURNAMENTS = Table(
         Column("model", "VARCHAR", "The model that gave the scores' chances."),
         Column("runs", "INTEGER", "How often it was played out."),
         Column("problem", "VARCHAR", "Why it could not be simulated. It then has no rows in `out.simulations`."),
-        Column("input_fingerprint", "VARCHAR", "A hash of the results, rules and code behind it."),
+        _FINGERPRINT,
     ),
+    key=("tournament",),
+)
+
+IDLE_TOURNAMENTS = Table(
+    "out.idle_tournaments",
+    "A tournament or pool that was found to have nothing to simulate. It is not looked at again until it changes.",
+    (_TOURNAMENT, _FINGERPRINT),
     key=("tournament",),
 )
 
