@@ -1,7 +1,10 @@
 """One pool's folder of the site."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
 
+from footballrank.ranking.parallel import in_parallel
 from footballrank.ranking.registry import FAMILIES
 from footballrank.report.graph import match_up_graph
 from footballrank.report.pairings import pairings
@@ -10,6 +13,7 @@ from footballrank.report.scores import scores
 from footballrank.report.scripts import Record, query_records
 from footballrank.report.subject import MAIN_MODELS, Subject
 from footballrank.report.teams import rating_parts, recent_results
+from footballrank.warehouse.database import cursor_of
 
 FORM_LENGTH = 5
 
@@ -49,23 +53,21 @@ _ODDS = """
 def pool_files(subject: Subject) -> Iterator[tuple[str, object]]:
     """Each file's name and content. `pool` is what every view needs; the others load when they are looked at."""
     connection, pool, history = subject.connection, subject.pool, subject.history
-    rankings = Rankings(subject)
+    made = _side_by_side(subject, [Rankings, scores, rating_parts, recent_results, pairings, _venues, _fixtures])
+    rankings, results, parts, venues = made[Rankings], made[recent_results], made[rating_parts], made[_venues]
+    picker, forecasts = made[pairings]
     yield from rankings.files()
 
     teams = query_records(connection, _TEAMS, pool)
-    results, parts = recent_results(subject), rating_parts(subject)
-    picker, forecasts = pairings(subject)
     for number, team in enumerate(teams):
         team["form"] = "".join(result["letter"] for result in reversed(results[number][:FORM_LENGTH]))
         page = {"courses": rankings.course(number), "results": results[number], "parts": parts[number]}
         yield f"team-{number}", page | {"pairings": forecasts.get(number)}
 
-    venues = query_records(connection, _VENUES, pool)
     yield "venues", venues
-    has_fixtures = not history.is_played.all()
-    yield "fixtures", query_records(connection, _FIXTURES, pool, subject.default_model.name) if has_fixtures else []
+    yield "fixtures", made[_fixtures]
     yield "odds", [_with_odds(subject, one) for one in query_records(connection, _TOURNAMENTS, pool)]
-    yield "scores", scores(subject)
+    yield "scores", made[scores]
     yield "graph", match_up_graph(subject, rankings)
     yield (
         "pool",
@@ -80,6 +82,26 @@ def pool_files(subject: Subject) -> Iterator[tuple[str, object]]:
             "has_venues": bool(venues),
         },
     )
+
+
+def _side_by_side(subject: Subject, parts: list[Callable[[Subject], Any]]) -> dict[object, Any]:
+    """What each part gives. A refresh often changes one pool alone, and this is its last step."""
+
+    def make(part: Callable[[Subject], Any]) -> tuple[object, Any]:
+        with cursor_of(subject.connection) as cursor:
+            return part, part(replace(subject, connection=cursor))
+
+    return dict(in_parallel(make, parts))
+
+
+def _venues(subject: Subject) -> list[Record]:
+    return query_records(subject.connection, _VENUES, subject.pool)
+
+
+def _fixtures(subject: Subject) -> list[Record]:
+    if subject.history.is_played.all():
+        return []
+    return query_records(subject.connection, _FIXTURES, subject.pool, subject.default_model.name)
 
 
 def _with_odds(subject: Subject, tournament: Record) -> Record:

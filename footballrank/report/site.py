@@ -22,6 +22,7 @@ from footballrank.report.pool import pool_files
 from footballrank.report.scripts import query_records, script, to_json
 from footballrank.report.status import status_record
 from footballrank.report.subject import Subject
+from footballrank.warehouse.database import cursor_of
 
 _ASSETS = Path(__file__).parent / "data"
 _PAGE = "index.html"
@@ -95,8 +96,8 @@ def _title(pool: str) -> str:
 
 
 def _write_pool(home: Home, connection: DuckDBPyConnection, pool: str, folder: Path) -> None:
-    with connection.cursor() as cursor:
-        subject = Subject(home, cursor.execute("USE warehouse"), pool)
+    with cursor_of(connection) as cursor:
+        subject = Subject.read(home, cursor, pool)
         _write_folder(folder, ((f"{name}.js", script(content)) for name, content in pool_files(subject)))
 
 

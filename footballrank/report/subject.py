@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 from duckdb import DuckDBPyConnection
 
@@ -25,15 +26,17 @@ MOST_MAIN_MODELS = 4
 class Subject:
     home: Home
     connection: DuckDBPyConnection
-    pool: str
+    history: History
+    models: dict[str, StoredModel]
 
-    @cached_property
-    def history(self) -> History:
-        return load_history(self.connection, self.pool)
+    @classmethod
+    def read(cls, home: Home, connection: DuckDBPyConnection, pool: str) -> Self:
+        models = {model.name: model for model in find_models(connection, pool, "*")}
+        return cls(home, connection, load_history(connection, pool), models)
 
-    @cached_property
-    def models(self) -> dict[str, StoredModel]:
-        return {model.name: model for model in find_models(self.connection, self.pool, "*")}
+    @property
+    def pool(self) -> str:
+        return self.history.pool.name
 
     @cached_property
     def default_model(self) -> StoredModel:
