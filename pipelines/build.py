@@ -174,19 +174,20 @@ class Build:
     def _clear(self, step: Step) -> bool:
         if self._is_current(step):
             return False
-        self._load_libraries(step)
+        import_module("pandas")
+        if step.group == "core":
+            self.load_models()
+        elif step.group != "sources":
+            self.load_models().result()
         with self._open_draft().cursor() as cursor:
             if step.clear:
                 step.clear(self.home, cursor)
         return bool(step.clear)
 
-    def _load_libraries(self, step: Step) -> None:
-        """The models load while the core is built. Python can deadlock if two threads import one library at once."""
-        import_module("pandas")
-        if step.group != "sources":
-            self._loading = self._loading or ThreadPoolExecutor(1).submit(load_families)
-            if step.group != "core":
-                self._loading.result()
+    def load_models(self) -> Future[None]:
+        """In the background. Python can deadlock if two threads import one library at once, so steps wait for it."""
+        self._loading = self._loading or ThreadPoolExecutor(1).submit(load_families)
+        return self._loading
 
     def _run(self, step: Step) -> None:
         if self._is_current(step):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from footballrank.common.errors import FootballRankError, unknown
+from footballrank.common.errors import FootballRankError, naming, unknown
 from footballrank.common.vocabulary import INTERNATIONAL
 
 if TYPE_CHECKING:
@@ -56,8 +56,6 @@ def home_models(home: Home, family: str, pool: Pool) -> dict[str, Model]:
     models = dict(family_models(family, pool))
     for variant in declared_variants(home, family):
         if variant.base in models:
-            try:
+            with naming(f'footballrank.toml: [models."{variant.name}"]'):
                 models[variant.name] = with_parameters(models[variant.base], variant.changes)
-            except FootballRankError as error:
-                raise FootballRankError(f'footballrank.toml: [models."{variant.name}"]: {error}') from None
     return models

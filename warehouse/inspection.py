@@ -4,13 +4,12 @@ from duckdb import DuckDBPyConnection
 from tabulate import tabulate
 
 from footballrank.common.table import Table
+from footballrank.warehouse.parts import ROWS_HASH
 
 
 def content_hash(connection: DuckDBPyConnection, table: Table) -> tuple[int, str]:
     """The number of rows, and a hash of them that ignores their order."""
-    columns = ", ".join(f'"{name}"' for name in table.column_names)
-    # The outer hash mixes the columns well enough for the sum to notice values that move between rows.
-    [(count, total)] = connection.execute(f"SELECT count(*), sum(hash(hash({columns}))) FROM {table.name}").fetchall()
+    [(count, total)] = connection.execute(f"SELECT count(*), {ROWS_HASH} FROM {table.name}").fetchall()
     return count, f"{(total or 0) % 2**64:016x}"
 
 

@@ -83,7 +83,7 @@ def _refresh(run: Run, sources: list[str]) -> None:
 
     if sources:
         with ThreadPoolExecutor() as background:
-            background.submit(_get_ready, run.home)
+            background.submit(_get_ready, run)
             run.fetch(sources)
     else:
         _require_archive(run.home)
@@ -97,13 +97,16 @@ def _refresh(run: Run, sources: list[str]) -> None:
         run.finish()
 
 
-def _get_ready(home: Home) -> None:
+def _get_ready(run: Run) -> None:
     """Loading Dagster and pandas takes about as long as a crawl that finds nothing new, which has its own process."""
     from footballrank.pipelines.instance import open_instance
 
-    with open_instance(home):
+    with open_instance(run.home):
         for module in ("pipelines.launch", "report.site"):
             import_module(f"footballrank.{module}")
+    # A crawl that is still going has probably found something.
+    if not run.outcomes:
+        run.build.load_models()
 
 
 def _require_archive(home: Home) -> None:
