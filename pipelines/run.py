@@ -13,8 +13,9 @@ from footballrank.config import SourceConfig
 from footballrank.pipelines.build import Build
 from footballrank.pipelines.fingerprint import fingerprint
 from footballrank.pipelines.steps.rankings import FAMILY_TABLES
+from footballrank.ranking.parallel import in_parallel
 from footballrank.spiders.crawl import Job, Outcome, crawl
-from footballrank.warehouse.database import quoted
+from footballrank.warehouse.database import cursor_of, quoted
 
 
 class Run:
@@ -105,6 +106,11 @@ class Run:
                 WHERE last_result BETWEEN valid_from AND valid_to AND rank IS NOT NULL"""
             for tables in FAMILY_TABLES.values()
         )
+        queries = {"matches": "FROM matches", "rankings": rankings}
+
+        def write(name: str) -> None:
+            with cursor_of(connection) as cursor:
+                cursor.execute(f"COPY ({queries[name]}) TO {quoted(folder / f'{name}.parquet')} (COMPRESSION zstd)")
+
         with self.home.reading() as connection:
-            for name, query in (("matches", "FROM matches"), ("rankings", rankings)):
-                connection.execute(f"COPY ({query}) TO {quoted(folder / f'{name}.parquet')} (COMPRESSION zstd)")
+            list(in_parallel(write, queries))

@@ -11,10 +11,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
+import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
-    from footballrank.ranking.history import Floats, History
+    from footballrank.ranking.history import Floats, History, Ints
 
 State = dict[str, NDArray[Any]]
 
@@ -37,6 +38,14 @@ class Bookmark:
     state: State
     is_set: bool
     """Whether an earlier sweep left the state. If not, this one has to reach the day by itself."""
+
+    @classmethod
+    def at_start(cls, history: History) -> Bookmark:
+        return cls(history, int(history.day.min(initial=0)) - 1, {}, False)
+
+    def first_row(self, days: Ints) -> int:
+        """Of ratings on those days, the first that is wanted."""
+        return max(int(np.searchsorted(days, self.day, "right")) - 1, 0) if self.is_set else 0
 
     def exchange(self, **arrays: NDArray[Any]) -> None:
         """On reaching the day: fill these arrays from the state or, if it is not set, note them.
@@ -67,7 +76,7 @@ def bookmark(history: History, *sweep: object) -> Iterator[Bookmark]:
     shelf, name = history.shelf, repr(sweep)
     settled = history.day[history.is_played & (history.day < history.settled_day)]
     if shelf is None or not len(settled):
-        yield Bookmark(history, int(history.day.min(initial=0)) - 1, {}, False)
+        yield Bookmark.at_start(history)
         return
     past = history.settled.results.fingerprint
     state = shelf.take(name, past)

@@ -42,12 +42,14 @@ class Filter:
         self.signals = np.full((2, len(history)), np.nan)
         """Each match's lead, and its level."""
         self.rating_days = evidence.events[evidence.events[:, 1] == Event.RATE, 0].astype(np.int32)
-        self.ratings = np.full((3, len(self.rating_days), history.team_count if is_rating else 0), np.nan)
+        self.ratings = np.empty((3, len(self.rating_days), history.team_count if is_rating else 0))
         """Strength, goals for and goals against, each as days by teams."""
 
     def run(self, before: int = NEVER) -> Self:
         with bookmark(self._history.before(before) if before < NEVER else self._history, self._settings) as mark:
             marked, end = map(int, np.searchsorted(self._evidence.events[:, 0], [min(mark.day, before), before]))
+            first_row = mark.first_row(self.rating_days)
+            self.ratings[:, first_row:] = np.nan
             if not mark.is_set:
                 self._make_room()
                 self._walk(0, marked)
@@ -58,6 +60,7 @@ class Filter:
             mark.exchange(**self._belief._asdict())
         self._walk(marked, end)
         self._apply_pending()
+        self.rating_days, self.ratings = self.rating_days[first_row:], self.ratings[:, first_row:]
         return self
 
     def _walk(self, done: int, end: int) -> None:

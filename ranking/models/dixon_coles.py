@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from footballrank.common.errors import FootballRankError
-from footballrank.ranking.bookmark import bookmark
+from footballrank.ranking.bookmark import Bookmark, bookmark
 from footballrank.ranking.goals.evidence import regular_score
 from footballrank.ranking.goals.grids import LARGEST_MEAN, bivariate_outcomes, bivariate_poisson
 from footballrank.ranking.goals.likelihood import HOME_EDGE, LEVEL, RHO, TEAMS, maximise
@@ -44,14 +44,16 @@ class DixonColes(GoalModel):
 
     def fit(self, history: History, days: Ints) -> tuple[Floats, Ints]:
         """The fits at the end of those match days, and each team's first column in them."""
+        return self._fit(history, days, Bookmark.at_start(history))
+
+    def _fit(self, history: History, days: Ints, mark: Bookmark) -> tuple[Floats, Ints]:
         played = history.results
         sides, teams = pd.factorize(np.column_stack([played.home, played.away]).ravel())
         ends = np.searchsorted(played.day, days, "right").astype(np.int32)
         score, hosted = regular_score(played), ~played.is_neutral
-        with bookmark(history, self) as mark:
-            fits = maximise(
-                played.day, sides.reshape(-1, 2), hosted, score, ends, self.half_life_days, self.strength_sd, mark
-            )
+        fits = maximise(
+            played.day, sides.reshape(-1, 2), hosted, score, ends, self.half_life_days, self.strength_sd, mark
+        )
         # The last two columns, which stay 0, serve every team without a result.
         columns = np.full(history.team_count, TEAMS + 2 * len(teams), np.int32)
         columns[teams] = TEAMS + 2 * np.arange(len(teams))
@@ -59,9 +61,11 @@ class DixonColes(GoalModel):
 
     def sweep(self, history: History) -> Sweep:
         days = np.unique(history.day[history.is_played])
-        fits, columns = self.fit(history, days)
+        with bookmark(history, self) as mark:
+            fits, columns = self._fit(history, days, mark)
         signals = match_signals(history, fits, columns, np.searchsorted(days, history.day).astype(np.int32))
-        return Sweep(self._ratings(history, days, fits[1:], columns), signals)
+        first = mark.first_row(days)
+        return Sweep(self._ratings(history, days[first:], fits[1 + first :], columns), signals)
 
     def forecast(self, history: History, sweep: Sweep) -> Forecasts:
         home, away, rho = (sweep.signals[name] for name in _SIGNALS)
@@ -77,7 +81,7 @@ class DixonColes(GoalModel):
         played = history.results
         last_played = np.full((len(days), history.team_count), -np.inf, np.float32)
         for side in (played.home, played.away):
-            last_played[np.searchsorted(days, played.day), side] = played.day
+            np.maximum.at(last_played, (np.searchsorted(days, played.day), side), played.day.astype(np.float32))
         np.maximum.accumulate(last_played, out=last_played)
         is_active = days[:, None] - last_played <= self.active_days
         scored, conceded = fits[:, columns], fits[:, columns + 1]

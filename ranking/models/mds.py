@@ -79,10 +79,10 @@ class Mds(Model):
         else:
             end_row = np.searchsorted(days, day + span_days(self.years))
 
-        values = np.full((len(days), history.team_count), np.nan)
-        skipped_blocks = mark.is_set * np.searchsorted(days, mark.day) // _BLOCK_DAYS
-        for start in range(skipped_blocks * _BLOCK_DAYS, len(days), _BLOCK_DAYS):
-            rows = values[start : start + _BLOCK_DAYS]
+        skipped = mark.first_row(days) // _BLOCK_DAYS * _BLOCK_DAYS
+        values = np.full((len(days) - skipped, history.team_count), np.nan)
+        for start in range(skipped, len(days), _BLOCK_DAYS):
+            rows = values[start - skipped :][:_BLOCK_DAYS]
             counted = slice(np.searchsorted(end_row, start, "right"), np.searchsorted(first_row, start + _BLOCK_DAYS))
             members, nodes = np.unique(teams[counted].ravel(), return_inverse=True)
             columns = np.column_stack([first_row[counted], end_row[counted]]) - start
@@ -91,7 +91,7 @@ class Mds(Model):
             )
             rows[:, members] = self._rate(block).T[: len(rows)]
 
-        ratings = Ratings(days, values)
+        ratings = Ratings(days[skipped:], values)
         before = ratings_before(history, ratings)
         if self.years is None and len(days):
             before[history.season > day_season[np.searchsorted(days, history.day) - 1]] = np.nan

@@ -22,15 +22,17 @@ def sweep_history(model: FootballRank, history: History) -> Sweep:
     timeline, trials = lay_out(model, history)
     tasks = len(timeline.task_edge)
     solution = Solution(
-        ratings=np.full((len(timeline.days), history.team_count), np.nan),
+        ratings=np.empty((len(timeline.days), history.team_count)),
         before=np.full(tasks, np.nan),
         after=np.full(tasks, np.nan),
     )
     with bookmark(history, model, len(timeline.node_team)) as mark:
+        rows = slice(mark.first_row(timeline.days), np.searchsorted(timeline.days, history.last_day, side="right"))
+        # Memory that is never written costs nothing.
+        solution.ratings[rows.start :] = np.nan
         _solve(model, timeline, solution, mark)
         signals = mark.complete(_signals(solution, trials, len(history)))
-    rows = np.searchsorted(timeline.days, history.last_day, side="right")
-    return Sweep(Ratings(timeline.days[:rows], solution.ratings[:rows]), signals)
+    return Sweep(Ratings(timeline.days[rows], solution.ratings[rows]), signals)
 
 
 def _signals(solution: Solution, trials: Trials, matches: int) -> dict[str, Floats]:
