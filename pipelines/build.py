@@ -80,6 +80,7 @@ class Build:
         self._lock = FileLock(home.path / ".lock", timeout=0.5, thread_local=False)
         self._draft: Draft | None = None
         self._fingerprints: dict[str, str] = {}
+        self._copying: Future[Draft] | None = None
         self._loading: Future[None] | None = None
         self._workers = Workers(self._clear, lambda: self._open_draft().reclaim(), self._run)
 
@@ -99,8 +100,8 @@ class Build:
     def __exit__(self, *_: object) -> None:
         try:
             self._workers.stop(lambda: self._draft.interrupt() if self._draft else None)
-            if self._draft:
-                self._draft.discard()
+            if self._copying and not self._copying.exception():
+                self._copying.result().discard()
         finally:
             self._lock.release()
 
@@ -119,10 +120,14 @@ class Build:
         if not is_usable:
             self._open_draft()
 
+    def copy_warehouse(self) -> Future[Draft]:
+        """In the background. Ask only once something is likely to change, so that an idle run copies nothing."""
+        self._copying = self._copying or ThreadPoolExecutor(1).submit(Draft, self._path)
+        return self._copying
+
     def _open_draft(self) -> Draft:
-        """Made only once something has to change, so that a run with nothing new copies nothing."""
         if self._draft is None:
-            self._draft = Draft(self._path)
+            self._draft = self.copy_warehouse().result()
             emptied = apply_layout(self._draft.connection, _layout())
             stored = _read_built(self._draft.connection)
             self.built = {name: stored[name] for step in all_steps() for name in step.assets if name in stored}
@@ -243,7 +248,7 @@ class Build:
             [self.run_id, _now()],
         )
         self._draft.publish()
-        self._draft, self.is_published = None, True
+        self._draft, self._copying, self.is_published = None, None, True
 
 
 @cache

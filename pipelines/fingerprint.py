@@ -47,6 +47,15 @@ def code_version(module: str) -> str:
         if name not in files and (file := _source_file(name)):
             files[name] = file
             waiting += _imports(file)
-    data = {path for file in files.values() for path in file.parent.glob("data/*.*")}
-    digests = sorted(hashlib.sha256(path.read_bytes()).hexdigest() for path in {*files.values(), *data})
-    return fingerprint(digests)
+    data = {path for folder in {file.parent for file in files.values()} for path in _data_files(folder)}
+    return fingerprint(sorted(map(_digest, {*files.values(), *data})))
+
+
+@cache
+def _data_files(folder: Path) -> list[Path]:
+    return list(folder.glob("data/*.*"))
+
+
+@cache
+def _digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()

@@ -14,7 +14,7 @@ from footballrank.pipelines.build import Build
 from footballrank.pipelines.fingerprint import fingerprint
 from footballrank.pipelines.steps.rankings import FAMILY_TABLES
 from footballrank.ranking.parallel import in_parallel
-from footballrank.spiders.crawl import Job, Outcome, crawl
+from footballrank.spiders.crawl import Job, Outcome, Progress, crawl
 from footballrank.warehouse.database import cursor_of, quoted
 
 
@@ -55,8 +55,10 @@ class Run:
             setting = self.home.config.sources.get(source, SourceConfig())
             jobs.append(Job(source, archive.pages(source), setting.pools, setting.first_season, self._accept_shrinking))
 
-        def count(source: str, pages: int) -> None:
-            counts[source] = pages
+        def count(source: str, progress: Progress) -> None:
+            counts[source] = progress.pages
+            if progress.has_news:
+                self.build.copy_warehouse()
             self.build.on_progress(f"crawl: {sum(counts.values())} pages")
 
         self.build.on_progress("crawl")

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from footballrank.common.errors import FootballRankError, unknown
@@ -28,6 +29,13 @@ class Job:
     accept_shrinking: bool = False
 
 
+class Progress(NamedTuple):
+    pages: int
+    """How many the source has so far."""
+    has_news: bool
+    """Whether the page at hand is new or has changed."""
+
+
 @dataclass(frozen=True)
 class Outcome:
     pages: list[Page]
@@ -44,9 +52,9 @@ class Outcome:
 
 
 def crawl(
-    jobs: Sequence[Job], page_folder: Path, mirror: str | None, on_progress: Callable[[str, int], None]
+    jobs: Sequence[Job], page_folder: Path, mirror: str | None, on_progress: Callable[[str, Progress], None]
 ) -> dict[str, Outcome]:
-    """Crawl all the jobs at once. `on_progress` gets a source and the number of pages it has so far."""
+    """Crawl all the jobs at once. `on_progress` gets a source and how far it has come."""
     for job in jobs:
         if job.source not in SOURCES:
             raise unknown("source", job.source, SOURCES)
@@ -71,8 +79,8 @@ def crawl(
             last_words = stray.strip() or last_words
             if is_message:
                 source, news = json.loads(text)
-                if isinstance(news, int):
-                    on_progress(source, news)
+                if isinstance(news, list):
+                    on_progress(source, Progress(*news))
                 else:
                     news["pages"] = [Page.from_json(page_folder, entry) for entry in news["pages"]]
                     news["pickled_rows"] = Path(rows_folder, source).read_bytes() if news["pickled_rows"] else None

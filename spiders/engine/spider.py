@@ -18,7 +18,7 @@ from scrapy.settings import BaseSettings
 
 from footballrank.common.errors import unknown
 from footballrank.common.page import Page
-from footballrank.spiders.crawl import Job, Outcome
+from footballrank.spiders.crawl import Job, Outcome, Progress
 from footballrank.spiders.engine.faults import TRY_LATER, exception_fault, status_fault
 from footballrank.spiders.engine.rows import count_usable
 
@@ -83,7 +83,7 @@ class SourceSpider(Spider):
         job: Job,
         folder: Path,
         extract: Callable[[Sequence[Page]], pa.Table | pd.DataFrame],
-        report: Callable[[int | Outcome], None],
+        report: Callable[[Progress | Outcome], None],
     ) -> None:
         super().__init__()
         self.allowed_domains = [self.site]
@@ -209,11 +209,12 @@ class SourceSpider(Spider):
         earlier = known.context if known and known.checksum == page.checksum else {}
         page = replace(page, context=ask.context | self.annotate(page, earlier))
         if not known or known.checksum != page.checksum:
+            self.report(Progress(len(self.pages), has_news=True))
             self.count_results(page)
         following = list(ask.then(page)) if ask.then else []
         self.pages[page.url] = page
         self._unanswered.remove(page.url)
-        self.report(len(self.pages))
+        self.report(Progress(len(self.pages), has_news=False))
         yield from self._requests(following)
 
     @contextmanager

@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 from footballrank.common.page import Page
-from footballrank.spiders.crawl import MESSAGE_MARK, Job, Outcome
+from footballrank.spiders.crawl import MESSAGE_MARK, Job, Outcome, Progress
 from footballrank.spiders.engine.settings import crawl_settings
 from footballrank.spiders.registry import SOURCES
 
@@ -45,8 +45,8 @@ def main() -> None:
     process = AsyncCrawlerProcess(crawl_settings(order["mirror"]))
     waiting = {entry["source"] for entry in order["jobs"]}
 
-    def report(source: str, news: int | Outcome) -> None:
-        if isinstance(news, int):
+    def report(source: str, news: Progress | Outcome) -> None:
+        if isinstance(news, Progress):
             _tell(source, news)
             return
         has_rows = _leave_rows(Path(order["rows_folder"], source), news.pickled_rows)

@@ -25,7 +25,7 @@ from footballrank.common.page import Page
 from footballrank.pipelines.assets import asset_key
 from footballrank.pipelines.build import Build
 from footballrank.pipelines.definitions import home_definitions
-from footballrank.pipelines.fingerprint import code_version
+from footballrank.pipelines.fingerprint import _digest, code_version
 from footballrank.pipelines.graph import all_steps
 from footballrank.pipelines.instance import open_instance, tidy_runs
 from footballrank.pipelines.launch import select
@@ -81,6 +81,7 @@ def test_a_change_of_code_reaches_the_step(small_home, monkeypatch, file, name):
 
     def inputs():
         code_version.cache_clear()
+        _digest.cache_clear()
         return [build._inputs(steps[one]) for one in (name, "extract_internationals")]
 
     before, read_bytes = inputs(), Path.read_bytes

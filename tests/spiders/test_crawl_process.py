@@ -54,7 +54,7 @@ def test_files_in_the_working_folder_have_no_say_and_progress_is_reported(pages,
     with serve(pages) as mirror:
         outcomes = crawl([Job("internationals", [])], tmp_path / "pages", mirror, lambda *news: progress.append(news))
     assert outcomes["internationals"].error is None
-    assert progress == [("internationals", 1), ("internationals", 2)]
+    assert progress == [("internationals", news) for news in ((0, True), (1, False), (1, True), (2, False))]
 
 
 def test_the_crawler_opens_no_port_and_dies_with_its_parent(pages, tmp_path):
