@@ -6,8 +6,6 @@ import time
 import uuid
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import astuple, dataclass, field
-from datetime import UTC, datetime
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -17,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from footballrank.common.errors import BusyError, FootballRankError, NewerFormatError
 from footballrank.common.table import Table
+from footballrank.pipelines.built import Built, inspect_step, read_built, write_built
 from footballrank.pipelines.fingerprint import code_version, fingerprint
 from footballrank.pipelines.graph import all_steps, all_tables, parents_of
 from footballrank.pipelines.step import Check, Step
@@ -24,10 +23,9 @@ from footballrank.pipelines.workers import Workers
 from footballrank.ranking.parallel import share_cores
 from footballrank.ranking.registry import FAMILIES, load_families
 from footballrank.warehouse.database import Draft, foreign_log, open_published
-from footballrank.warehouse.inspection import content_hash, count_rows, preview
+from footballrank.warehouse.inspection import content_hash
 from footballrank.warehouse.layout import Layout, apply_layout, declared_layout, stored_layout
 from footballrank.warehouse.schema import meta
-from footballrank.warehouse.schema.rankings import NOT_CURRENT
 from footballrank.warehouse.schema.views import views
 
 if TYPE_CHECKING:
@@ -43,24 +41,6 @@ class CheckFailedError(FootballRankError):
             f"({check.description}), such as {example}. Correct them in overrides.toml, or report this."
         )
         self.check = check
-
-
-@dataclass
-class Built:
-    """A row of `meta.tables`."""
-
-    name: str
-    input_fingerprint: str
-    run_id: str
-    computed_at: datetime
-    content_hash: str = ""
-    row_count: int = 0
-    preview: str = ""
-    violations: dict[str, int] = field(default_factory=dict)
-
-    @property
-    def version(self) -> str:
-        return self.content_hash or self.input_fingerprint
 
 
 class Build:
@@ -111,7 +91,7 @@ class Build:
         try:
             with open_published(self._path) as connection:
                 is_usable = stored_layout(connection) == _layout() and not foreign_log(self._path).exists()
-                self.built = _read_built(connection) if is_usable else {}
+                self.built = read_built(connection) if is_usable else {}
         except NewerFormatError:
             raise
         except FootballRankError:
@@ -129,12 +109,12 @@ class Build:
         if self._draft is None:
             self._draft = self.copy_warehouse().result()
             emptied = apply_layout(self._draft.connection, _layout())
-            stored = _read_built(self._draft.connection)
+            stored = read_built(self._draft.connection)
             self.built = {name: stored[name] for step in all_steps() for name in step.assets if name in stored}
             for step in all_steps():
                 if emptied.intersection(step.assets) and self.built.keys() & step.assets:
                     _empty(self._draft.connection, step)
-                    self.built |= {name: Built(name, "", self.run_id, _now()) for name in step.assets}
+                    self.built |= {name: Built(name, "", self.run_id) for name in step.assets}
             if emptied:
                 self._draft.reclaim()
         return self._draft
@@ -199,23 +179,12 @@ class Build:
             return
         self.on_progress(f"{step.group}: {step.name.replace('_', ' ')}")
         started = time.perf_counter()
-        inputs = self._fingerprints[step.name]
-        built = {name: Built(name, inputs, self.run_id, _now()) for name in step.assets}
         with share_cores(), self._open_draft().cursor() as cursor:
             if step.is_present(self.home):
                 step.run(self.home, cursor)
             else:
                 _empty(cursor, step)
-            for table in step.writes:
-                facts = built[table.name]
-                if table in step.unhashed:
-                    facts.row_count = count_rows(cursor, f"FROM {table.name}")
-                else:
-                    facts.row_count, facts.content_hash = content_hash(cursor, table)
-                facts.preview = preview(cursor, f"FROM {table.name}")
-            for check in step.all_checks:
-                built[check.table.name].violations[check.name] = count_rows(cursor, check.violations)
-            self.built.update(built)
+            self.built.update(inspect_step(cursor, step, self._fingerprints[step.name], self.run_id))
             self.seconds[step.name] = time.perf_counter() - started
             for check in step.all_checks:
                 if check.is_blocking and (count := self.violations(check)):
@@ -235,18 +204,7 @@ class Build:
         if self._draft is None:
             return
         self.on_progress("publish")
-        connection = self._draft.connection
-        connection.execute(meta.TABLES.ddl)
-        connection.executemany(
-            f"INSERT INTO meta.tables VALUES ({', '.join('?' * len(meta.TABLES.columns))})",
-            [astuple(built) for built in self.built.values()],
-        )
-        connection.execute(f"DELETE FROM meta.computations WHERE {NOT_CURRENT}")
-        connection.execute(
-            """INSERT INTO meta.computations SELECT DISTINCT forecast_id, ?, ?, series_id, history_fingerprint
-               FROM models ANTI JOIN meta.computations USING (forecast_id)""",
-            [self.run_id, _now()],
-        )
+        write_built(self._draft.connection, self.built.values(), self.run_id)
         self._draft.publish()
         self._draft, self._copying, self.is_published = None, None, True
 
@@ -259,11 +217,3 @@ def _layout() -> Layout:
 def _empty(connection: DuckDBPyConnection, step: Step) -> None:
     for table in step.writes:
         connection.execute(table.ddl)
-
-
-def _now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None, microsecond=0)
-
-
-def _read_built(connection: DuckDBPyConnection) -> dict[str, Built]:
-    return {row[0]: Built(*row) for row in connection.execute("FROM meta.tables").fetchall()}

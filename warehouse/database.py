@@ -15,6 +15,8 @@ FORMAT_VERSION = 1
 # Files in this layout also open in DuckDB 1.x clients.
 # A draft is thrown away after a crash, so it needs no log.
 _WRITE_OPTIONS = "STORAGE_VERSION 'v1.0.0', RECOVERY_MODE no_wal_writes"
+# The core's tables would each fit one usual row group, which only one thread can compress. Ratings pack worse in these.
+_SMALL_GROUPS = f"{_WRITE_OPTIONS}, ROW_GROUP_SIZE 30720"
 
 
 def quoted(text: object) -> str:
@@ -118,8 +120,11 @@ class Draft:
                 cursor.interrupt()
 
     def reclaim(self) -> None:
-        """Free the blocks of deleted rows for new ones. DuckDB does that only while no other query runs."""
-        self.connection.execute("CHECKPOINT")
+        """Free the blocks of deleted rows, for new ones in row groups of the usual size. No cursor may be open."""
+        self.connection.execute(
+            f"""CHECKPOINT; USE memory; DETACH warehouse;
+                ATTACH {quoted(self._path)} AS warehouse ({_WRITE_OPTIONS}); USE warehouse"""
+        )
 
     def _copy(self) -> duckdb.DuckDBPyConnection | None:
         if not self._published.exists():
@@ -130,14 +135,14 @@ class Draft:
         try:
             # With the options for writing, a file in a later layout would fail as if it were damaged.
             _open(self._path, "READ_ONLY", self._published).close()
-            return _attach(self._path, _WRITE_OPTIONS)
+            return _attach(self._path, _SMALL_GROUPS)
         except duckdb.Error:
             # It is damaged. The archive gives it back.
             self._path.unlink()
             return None
 
     def _create(self) -> duckdb.DuckDBPyConnection:
-        connection = _attach(self._path, _WRITE_OPTIONS)
+        connection = _attach(self._path, _SMALL_GROUPS)
         for schema in ("meta", "raw", "core", "out"):
             connection.execute(f"CREATE SCHEMA {schema}")
         connection.execute(f"CREATE TABLE meta.format AS SELECT {FORMAT_VERSION} AS version")
@@ -145,7 +150,7 @@ class Draft:
         return connection
 
     def publish(self) -> None:
-        self.reclaim()
+        self.connection.execute("CHECKPOINT")
         self.connection.close()
         self._syncing.shutdown()
         log = foreign_log(self._published)
