@@ -1,8 +1,8 @@
 """Every interface timed on the real data and on generated worlds, then the benchmarks that have a peer.
 
-    python benchmarks/everything.py [real] [tiny] [usual] [tenfold] [wide] [peers]
+    python benchmarks/everything.py [real] [tiny] [usual] [tenfold] [large] [million] [wide] [peers]
 
-With no arguments it runs all six. `real` and `peers` need ../shared. Times are wall seconds; a command's is that of
+With no arguments it runs all eight. `real` and `peers` need ../shared. Times are wall seconds; a command's is that of
 its whole process, and for queries the median of three.
 """
 
@@ -31,6 +31,8 @@ WORLDS = {
     "tiny": {"nations": 32, "leagues": 1, "clubs": 6, "first_year": YEAR - 3},
     "usual": {"nations": 200, "leagues": 1, "clubs": 10, "first_year": YEAR - 7},
     "tenfold": {"nations": 200, "leagues": 1, "clubs": 16, "first_year": YEAR - 72},
+    "large": {"nations": 200, "leagues": 5, "clubs": 20, "first_year": YEAR - 33},
+    "million": {"nations": 400, "leagues": 5, "clubs": 70, "first_year": YEAR - 79},
     "wide": {"nations": 2000, "leagues": 1, "clubs": 6, "first_year": YEAR - 4},
 }
 PEERS = ("pagerank", "tune", "rating_systems", "goal_models", "simulation", "lineups", "hosts", "reading", "crawl")
