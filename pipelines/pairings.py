@@ -13,7 +13,7 @@ from footballrank.ranking.history import History, to_date, to_day
 from footballrank.ranking.model import Forecasts, Model, Pick
 from footballrank.ranking.parallel import in_parallel
 from footballrank.ranking.parameters import parameters
-from footballrank.warehouse.load import append
+from footballrank.warehouse.load import append, drop_rows
 from footballrank.warehouse.schema.predictions import PAIRINGS
 from footballrank.warehouse.schema.rankings import family_tables
 
@@ -28,7 +28,7 @@ def store_pairings(home: Home, connection: DuckDBPyConnection) -> None:
     pools = dict(connection.execute("SELECT pool, input_fingerprint FROM core.ranked_pools ORDER BY 1").fetchall())
     defaults = {pool: find_models(connection, pool, None)[0] for pool in pools}
     versions = {pool: fingerprint(pools[pool], defaults[pool].forecast_id, code_version(__name__)) for pool in pools}
-    connection.execute("DELETE FROM out.pairings WHERE input_fingerprint NOT IN ?", [["", *versions.values()]])
+    drop_rows(connection, PAIRINGS, "input_fingerprint NOT IN ?", ["", *versions.values()])
     kept = {pool for (pool,) in connection.execute("SELECT DISTINCT pool FROM out.pairings").fetchall()}
     tasks = [task for pool in pools if pool not in kept and (task := _plan(home, connection, pool, defaults[pool]))]
     for rows in in_parallel(_forecast, tasks):

@@ -35,7 +35,7 @@ _INPUTS = """
     JOIN (SELECT pool, sum(hash(m))::VARCHAR AS matches FROM core.matches m GROUP BY pool) USING (pool)
     LEFT JOIN (SELECT pool, sum(hash(name, t))::VARCHAR AS names
                FROM core.team_names JOIN core.teams t USING (team_id) GROUP BY pool) USING (pool),
-    (SELECT sum(hash(release_date, team, rank))::VARCHAR AS ranks FROM fifa_rankings)
+    (SELECT sum(hash(release_date, team_id, rank))::VARCHAR AS ranks FROM core.fifa_rankings)
 """
 
 

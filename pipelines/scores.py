@@ -15,7 +15,7 @@ from footballrank.ranking.metrics import outcomes
 from footballrank.ranking.parallel import in_parallel
 from footballrank.ranking.scoring import METRICS, group_totals
 from footballrank.warehouse.database import cursor_of
-from footballrank.warehouse.load import append
+from footballrank.warehouse.load import append, drop_rows
 from footballrank.warehouse.schema.rankings import ACCURACY, NOT_CURRENT
 
 _FORECASTS_IN_MEMORY = 500_000
@@ -40,7 +40,7 @@ def store_scores(home: Home, connection: DuckDBPyConnection) -> None:
                   bool_and(forecast_id IN (SELECT forecast_id FROM out.accuracy))
            FROM models ANTI JOIN out.accuracy USING (forecast_id, history_fingerprint) GROUP BY pool ORDER BY pool"""
     ).fetchall()
-    connection.execute(f"DELETE FROM out.accuracy WHERE {NOT_CURRENT}")
+    drop_rows(connection, ACCURACY, NOT_CURRENT)
     for pool, wanted, were_scored in changed:
         bookmarks = Bookmarks(home, pool, may_take=were_scored, may_put=True)
         connection.register("totals", _totals(connection, load_history(connection, pool), sorted(wanted), bookmarks))

@@ -30,6 +30,12 @@ def replace(connection: DuckDBPyConnection, table: Table, rows: pd.DataFrame | p
     append(connection, table, rows)
 
 
+def drop_rows(connection: DuckDBPyConnection, table: Table, condition: str, *parameters: object) -> None:
+    """For a small table, in which DELETE would leave the rows' space taken for as long as their neighbours live."""
+    query = f"CREATE OR REPLACE TABLE {table.name} AS FROM {table.name} WHERE ({condition}) IS NOT TRUE"
+    connection.execute(query, parameters)
+
+
 class Appender:
     """Appends in whole row groups. DuckDB compresses those at once, and keeps any others in memory as they are."""
 

@@ -139,7 +139,7 @@ def test_the_premier_league_of_2023_with_its_deductions(real_home):
 def test_a_running_world_cup_is_stored_as_the_finished_one_simulates_that_day(real_home):
     with real_home.connect() as connection:
         connection.execute("USE memory; CREATE SCHEMA core; CREATE SCHEMA out")
-        for table in (*NUMBERING.reads, *STEP.reads, *STEP.writes):
+        for table in (*NUMBERING.reads, *NUMBERING.writes, *STEP.reads, *STEP.writes):
             connection.execute(f"CREATE OR REPLACE TABLE {table.name} AS FROM warehouse.{table.name}")
         connection.execute(
             """DELETE FROM core.matches WHERE pool != 'international' OR match_date > '2026-06-27';
