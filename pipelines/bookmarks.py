@@ -1,6 +1,6 @@
 """The files from which sweeps resume. They only save time: one that is missing or damaged is made again."""
 
-import zipfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,12 +30,11 @@ class Bookmarks:
     def take(self, sweep: str, past: str) -> State | None:
         if not self.may_take:
             return None
-        try:
-            # A zip file checks each array against its CRC.
-            with self._path(sweep).open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
-                return dict(arrays) if arrays["version"] == _version(past) else None
-        except (OSError, EOFError, KeyError, ValueError, NotImplementedError, zipfile.BadZipFile):
-            return None
+        # Whatever a damaged zip file makes the reader raise, the sweep just starts from the first day.
+        with suppress(Exception), self._path(sweep).open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
+            if arrays["version"] == _version(past) and arrays.zip and not arrays.zip.testzip():
+                return dict(arrays)
+        return None
 
     def put(self, sweep: str, past: str, state: State) -> None:
         if self.may_put:

@@ -13,6 +13,7 @@ import pandas as pd
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from footballrank.common.table import Table
 from footballrank.home import Home
 from footballrank.pipelines.bookmarks import Bookmarks
 from footballrank.pipelines.fingerprint import fingerprint
@@ -26,6 +27,8 @@ from footballrank.ranking.parameters import parameters
 from footballrank.ranking.standings import ranking_spans
 from footballrank.warehouse.load import Appender, append
 from footballrank.warehouse.schema.rankings import FamilyTables, family_tables
+
+_Rows = list[tuple[Table, pa.Table]]
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class _Task:
     history: History
     series: Model
     series_id: int | None = None
+    """None if all its ratings are stored."""
     forecasts: dict[int, Model] = field(default_factory=dict)
     new_ids: set[int] = field(default_factory=set)
 
@@ -73,18 +77,20 @@ def update_family(home: Home, connection: DuckDBPyConnection, family: str, code:
         append(connection, tables.models, pd.DataFrame(listing.rows))
     # The longest first, so that the cores finish together.
     tasks.sort(key=lambda task: -len(task.history) * task.history.team_count)
-    appenders = [Appender(connection, table) for table in (tables.ratings, tables.forecasts)]
-    recent: list[tuple[Appender, list[pa.Table]]] = []
-    for parts in in_parallel(lambda task: _compute(home, task), tasks):
-        for appender in appenders:
-            settled_rows, recent_rows = parts.pop(0)
-            appender.add(settled_rows)
-            recent.append((appender, recent_rows))
-            del settled_rows
-    # Together at the end they fill row groups of their own, which a later run can find and drop whole.
-    for appender, rows in recent:
-        appender.add(rows)
-    for appender in appenders:
+    appenders = {table: Appender(connection, table) for table in (tables.ratings, tables.forecasts)}
+
+    def drain(rows: _Rows) -> None:
+        while rows:
+            table, part = rows.pop(0)
+            appenders[table].add(part)
+
+    all_recent: _Rows = []
+    for settled, recent in in_parallel(lambda task: _compute(home, tables, task), tasks):
+        drain(settled)
+        all_recent += recent
+    # Together at the end they share few row groups with settled rows, so that a later run finds and frees them.
+    drain(all_recent)
+    for appender in appenders.values():
         appender.finish()
 
 
@@ -160,21 +166,22 @@ def _plan(connection: DuckDBPyConnection, tables: FamilyTables, listing: _Listin
     return list(tasks.values())
 
 
-def _compute(home: Home, task: _Task) -> list[tuple[list[pa.Table], list[pa.Table]]]:
-    """The ratings, then the forecasts, each as settled rows and recent rows."""
-    history, settled_day = task.history, task.history.settled_day
+def _compute(home: Home, tables: FamilyTables, task: _Task) -> tuple[_Rows, _Rows]:
+    """The settled rows that are not stored yet, and the recent rows."""
+    history, settled_day, settled_matches = task.history, task.history.settled_day, len(task.history.settled)
     bookmarks = Bookmarks(home, history.pool.name, may_take=not task.new_ids, may_put=True)
     sweep = task.series.sweep(history.with_shelf(bookmarks))
-    ratings: tuple[list[pa.Table], list[pa.Table]] = [], []
+    settled: _Rows = []
+    recent: _Rows = []
     if task.series_id is not None and sweep.ratings is not None:
         since = None if task.series_id in task.new_ids else settled_day
         spans = ranking_spans(history, task.series, sweep.ratings, since)
         before, after = rating_rows(task.series_id, spans, settled_day, history.team_count)
-        ratings = [before], [after]
-    settled, recent = [], []
+        settled.append((tables.ratings, before))
+        recent.append((tables.ratings, after))
     for forecast_id, model in task.forecasts.items():
         forecasts = model.forecast(history, sweep)
         if forecast_id in task.new_ids:
-            settled.append(forecast_rows(forecast_id, forecasts, slice(0, len(history.settled))))
-        recent.append(forecast_rows(forecast_id, forecasts, slice(len(history.settled), None)))
-    return [ratings, (settled, recent)]
+            settled.append((tables.forecasts, forecast_rows(forecast_id, forecasts, slice(0, settled_matches))))
+        recent.append((tables.forecasts, forecast_rows(forecast_id, forecasts, slice(settled_matches, None))))
+    return settled, recent

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from functools import partial
 
 from footballrank.pipelines.graph import parents_of
 from footballrank.pipelines.step import Step
@@ -48,10 +47,10 @@ class Workers:
     def stop(self, interrupt: Callable[[], None]) -> None:
         """Start nothing more, and keep interrupting what is running until it has ended."""
         self._is_stopping = True
-        while wait(self._outcomes.values(), _INTERRUPT_SECONDS).not_done:
+        all_over = self._foreman.submit(self._pool.shutdown)
+        while wait([all_over], _INTERRUPT_SECONDS).not_done:
             interrupt()
         self._foreman.shutdown()
-        self._pool.shutdown()
 
     def _direct(self, waiting: list[Step]) -> None:
         running: set[Future[None]] = set()
@@ -61,7 +60,7 @@ class Workers:
             if any([self._attempt(step, self._clear) for step in ready]):  # noqa: C419  Every step is cleared.
                 wait(running)
                 self._attempt(ready[0], lambda step: self._reclaim())
-            running |= {self._pool.submit(partial(self._finish, step)) for step in ready}
+            running |= {self._pool.submit(self._finish, step) for step in ready}
             running = wait(running, return_when=FIRST_COMPLETED).not_done
         wait(running)
 

@@ -43,8 +43,8 @@ class Appender:
         self._connection, self._table = connection, table
         self._waiting: list[pa.Table] = []
 
-    def add(self, parts: list[pa.Table]) -> None:
-        self._waiting += parts
+    def add(self, rows: pa.Table) -> None:
+        self._waiting.append(rows)
         count = sum(map(len, self._waiting))
         if count >= _ROW_GROUPS_AT_ONCE * _ROW_GROUP:
             self._append(count - count % _ROW_GROUP)
