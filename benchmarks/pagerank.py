@@ -64,7 +64,7 @@ def compare(model: FootballRank, history: History) -> None:
     ours = seconds(lambda: model.sweep(history))
     numpy = EVERY * seconds(lambda: [plain.ratings(day) for day in days])
     line = f"{model.graph:9} {ours:5.2f} s  {numpy / ours:5.1f}x NumPy ({numpy:.1f} s)"
-    if model.graph == "normal":
+    if model.graph != "equality":
         np.testing.assert_allclose(last[last > 0], with_igraph(plain, history.last_day), atol=1e-9)
         peer = EVERY * seconds(lambda: [with_igraph(plain, day) for day in days])
         line += f"  {peer / ours:.0f}x igraph ({peer:.0f} s)"
