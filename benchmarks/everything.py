@@ -120,6 +120,8 @@ def time_refreshes(site: Site, folder: Path, with_first_run: bool) -> FootballRa
         site.write(url, without_last_day(body))
     if with_first_run:
         refresh("cold, nothing compiled", "first", NUMBA_CACHE_DIR=str(folder / "compiled"))
+        # So that no later run compiles, even in a fresh install.
+        os.environ["NUMBA_CACHE_DIR"] = str(folder / "compiled")
     cold = refresh("cold", "home")
     refresh("nothing new", "home", cold)
     for label, (url, body) in zip(("league", "international"), whole.items(), strict=True):

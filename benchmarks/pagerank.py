@@ -51,6 +51,9 @@ def international_history() -> tuple[str, History]:
 
 def with_igraph(plain: PlainFootballRank, day: int) -> list[float]:
     nodes, source, target, weight = plain.edges(day)
+    if plain.model.graph == "knowing":
+        pairs = source * len(nodes) + target
+        weight = weight * np.bincount(pairs)[pairs]
     edges = np.column_stack([source, target])[weight > 0].tolist()
     graph = igraph.Graph(len(nodes), edges, directed=True)
     return graph.pagerank(damping=plain.model.damping, weights=weight[weight > 0].tolist())

@@ -26,5 +26,6 @@ def all_tables() -> list[Table]:
     return [table for step in all_steps() for table in step.writes]
 
 
+@cache
 def parents_of(step: Step) -> list[Step]:
     return list({parent.name: parent for parent in (_writers()[table.name] for table in step.reads)}.values())

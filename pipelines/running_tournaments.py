@@ -27,7 +27,7 @@ MODEL = "dynamic"
 _IS_UNDER_WAY = """
     SELECT 1 FROM core.ranked_pools JOIN core.matches USING (pool)
     WHERE pool = $pool AND last_result <= $end AND competition = $competition AND match_date BETWEEN $start AND $end
-    HAVING count(DISTINCT group_name) = $groups
+    HAVING count(DISTINCT group_name) = $groups AND count(home_score) FILTER (stage = 'final') = 0
 """
 # By pool, all that `open_situation` and the model read.
 _INPUTS = """

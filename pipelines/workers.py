@@ -57,6 +57,8 @@ class Workers:
         while waiting:
             ready = [step for step in waiting if all(self._outcomes[one.name].done() for one in parents_of(step))]
             waiting = [step for step in waiting if step not in ready]
+            # Those that most others wait for go first.
+            ready.sort(key=lambda step: -sum(step in parents_of(other) for other in waiting))
             if any([self._attempt(step, self._clear) for step in ready]):  # noqa: C419  Every step is cleared.
                 wait(running)
                 self._attempt(ready[0], lambda step: self._reclaim())
