@@ -111,8 +111,10 @@ def time_refreshes(site: Site, folder: Path, with_first_run: bool) -> FootballRa
         (folder / name).mkdir(exist_ok=True)
         (folder / name / "footballrank.toml").write_text(site.config)
         wall, cpu, megabytes = run(folder / name, "refresh", "--mirror", site.mirror, **environment)
-        share = f", {wall / cold:.2f} of cold" if cold else ""
-        print(f"{wall:7.2f}  refresh, {label}: {cpu / wall:.1f} cores, {megabytes:.0f} MB{share}", flush=True)
+        size = (folder / name / "warehouse.duckdb").stat().st_size / 1e6
+        # A child's peak starts from this process's, which only a cold refresh is sure to pass.
+        detail = f"{wall / cold:.2f} of cold" if cold else f"{megabytes:.0f} MB of memory"
+        print(f"{wall:7.2f}  refresh, {label}: {cpu / wall:.1f} cores, {detail}, warehouse {size:.0f} MB", flush=True)
         return wall
 
     whole = {url: site.read(url) for url in (site.league_url, internationals.RESULTS)}
@@ -129,7 +131,7 @@ def time_refreshes(site: Site, folder: Path, with_first_run: bool) -> FootballRa
         refresh(f"a new {label} match day", "home", cold)
     home = footballrank.open(folder / "home")
     matches = home.sql("SELECT count(*) FROM matches").iloc[0, 0]
-    print(f"         {matches} matches, warehouse {home.warehouse_path.stat().st_size / 1e6:.0f} MB")
+    print(f"         {matches} matches")
     return home
 
 

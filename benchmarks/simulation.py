@@ -3,9 +3,9 @@
 The ratio is of CPU time, so that our use of every core does not count towards it.
 """
 
-import resource
 import time
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -104,7 +104,8 @@ def numpy_champions(state: State, random: np.random.Generator, runs: int) -> np.
 
 
 def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    """Linux only. `getrusage` would start from the peak of the process that launched this one."""
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def main() -> None:

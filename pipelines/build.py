@@ -18,7 +18,7 @@ from footballrank.common.table import Table
 from footballrank.pipelines.built import Built, inspect_step, read_built, write_built
 from footballrank.pipelines.fingerprint import code_version, fingerprint
 from footballrank.pipelines.graph import all_steps, all_tables, parents_of
-from footballrank.pipelines.step import Check, Step
+from footballrank.pipelines.step import GROUPS, Check, Step
 from footballrank.pipelines.workers import Workers
 from footballrank.ranking.parallel import share_cores
 from footballrank.ranking.registry import FAMILIES, load_families
@@ -60,6 +60,7 @@ class Build:
         self._lock = FileLock(home.path / ".lock", timeout=0.5, thread_local=False)
         self._draft: Draft | None = None
         self._fingerprints: dict[str, str] = {}
+        self._begun: list[Step] = []
         self._copying: Future[Draft] | None = None
         self._loading: Future[None] | None = None
         self._workers = Workers(self._clear, lambda: self._open_draft().reclaim(), self._run)
@@ -177,7 +178,10 @@ class Build:
     def _run(self, step: Step) -> None:
         if self._is_current(step):
             return
-        self.on_progress(f"{step.group}: {step.name.replace('_', ' ')}")
+        if step.is_present(self.home):
+            self._begun.append(step)
+            # Steps overlap, so the stage shown is the earliest that one of them is still in.
+            self.on_progress(min((one.group for one in self._begun if one.name not in self.seconds), key=GROUPS.index))
         started = time.perf_counter()
         with share_cores(), self._open_draft().cursor() as cursor:
             if step.is_present(self.home):

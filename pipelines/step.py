@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
     from footballrank.home import Home
 
+GROUPS = ("sources", "core", "rankings", "accuracy", "outputs")
+
 
 @dataclass(frozen=True)
 class Check:
@@ -29,7 +31,7 @@ class Check:
 class Step:
     name: str
     group: str
-    """Its place in the asset graph: sources, core, rankings, accuracy or outputs."""
+    """Its place in the asset graph: one of `GROUPS`."""
     writes: tuple[Table, ...]
     reads: tuple[Table, ...]
     run: Callable[[Home, DuckDBPyConnection], None]
