@@ -55,6 +55,10 @@ class Home:
         return self.path / "warehouse.duckdb"
 
     @property
+    def bookmark_folder(self) -> Path:
+        return self.path / "bookmarks"
+
+    @property
     def config(self) -> Config:
         from footballrank.config import read_config
 

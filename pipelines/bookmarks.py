@@ -38,11 +38,11 @@ class Bookmarks:
 
     def put(self, sweep: str, past: str, state: State) -> None:
         if self.may_put:
-            self._path(sweep).parent.mkdir(exist_ok=True)
+            self.home.bookmark_folder.mkdir(exist_ok=True)
             np.savez(self._path(sweep), allow_pickle=False, version=_version(past), **state)
 
     def _path(self, sweep: str) -> Path:
-        return self.home.path / "bookmarks" / f"{fingerprint(self.pool, sweep)}.npz"
+        return self.home.bookmark_folder / f"{fingerprint(self.pool, sweep)}.npz"
 
 
 def _version(past: str) -> str:

@@ -76,5 +76,5 @@ def forecast_frame(forecasts: Forecasts, rows: np.ndarray) -> pd.DataFrame:
     frame = pd.DataFrame(forecasts.probabilities[rows], columns=["p_home", "p_draw", "p_away"])
     frame[["home_goals", "away_goals"]] = np.nan if forecasts.expected_goals is None else forecasts.expected_goals[rows]
     frame["spread"] = np.nan if forecasts.spread is None else forecasts.spread[rows]
-    picks = {pick.value: pick.name.lower() for pick in Pick if pick is not Pick.NONE}
+    picks = dict(enumerate(Pick.labels()))
     return frame.round(DECIMALS).assign(pick=pd.Series(forecasts.pick[rows]).map(picks).astype("str"))

@@ -89,7 +89,7 @@ class Run:
         self.home.journal.prune(self.keep_since)
         self.home.archive.prune(self.keep_since)
         # Those of models and pools that are gone would stay for ever. Any other is made again when next needed.
-        for path in self.home.path.glob("bookmarks/*"):
+        for path in self.home.bookmark_folder.glob("*"):
             if path.stat().st_mtime < self.keep_since.timestamp():
                 path.unlink()
         if failures := self._failures():

@@ -43,9 +43,13 @@ class Bookmark:
     def at_start(cls, history: History) -> Bookmark:
         return cls(history, int(history.day.min(initial=0)) - 1, {}, False)
 
+    def row_in(self, days: Ints) -> int:
+        """Of ratings on those days, the one in force at the end of the bookmark's day, or else the first."""
+        return max(int(np.searchsorted(days, self.day, "right")) - 1, 0)
+
     def first_row(self, days: Ints) -> int:
         """Of ratings on those days, the first that is wanted."""
-        return max(int(np.searchsorted(days, self.day, "right")) - 1, 0) if self.is_set else 0
+        return self.row_in(days) if self.is_set else 0
 
     def exchange(self, **arrays: NDArray[Any]) -> None:
         """On reaching the day: fill these arrays from the state or, if it is not set, note them.

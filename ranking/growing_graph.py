@@ -29,7 +29,7 @@ class Links(NamedTuple):
 def growing_pagerank(links: Links, days: Ints, nodes: int, damping: float, mark: Bookmark) -> Floats:
     """Days by nodes, NaN before a node appears, and before the last change ahead of a bookmark that is set."""
     values = np.full((len(days), nodes), np.nan)
-    marked = max(int(np.searchsorted(days, mark.day, "right")) - 1, 0)
+    marked = mark.row_in(days)
     dense_days = int(links.row[links.source >= MOST_DENSE_NODES].min(initial=len(days)))
     size = min(nodes, MOST_DENSE_NODES)
     weights, steps = np.zeros((2, size, size))

@@ -1,6 +1,5 @@
 """The archive: every page's bytes, and which pages made up each source over time. The warehouse rebuilds from it."""
 
-import os
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from footballrank.common.errors import NewerFormatError
-from footballrank.common.files import read_record, write_record
+from footballrank.common.files import read_record, sync, write_record
 from footballrank.common.page import Page
 
 FORMAT_VERSION = 1
@@ -66,7 +65,7 @@ class Archive:
         on_disk = {page.checksum for page in current}
         # Side by side, a file system serves many of these with one write of its journal.
         with ThreadPoolExecutor(16) as threads:
-            list(threads.map(_sync, {page.path for page in ordered if page.checksum not in on_disk}))
+            list(threads.map(sync, {page.path for page in ordered if page.checksum not in on_disk}))
         earlier = self.snapshots(source)
         number = int(earlier[-1].stem) + 1 if earlier else 1
         snapshot = {
@@ -75,8 +74,3 @@ class Archive:
             "pages": [page.to_json() for page in ordered],
         }
         write_record(self.folder / "snapshots" / source / f"{number:06}.json", snapshot)
-
-
-def _sync(path: Path) -> None:
-    with path.open("rb+", buffering=0) as file:
-        os.fsync(file.fileno())

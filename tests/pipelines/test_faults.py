@@ -152,25 +152,25 @@ def test_with_no_source_in_reach_the_error_points_to_the_demo(tmp_path):
     assert not (tmp_path / "warehouse.duckdb").exists()
 
 
+def assert_refused_and_left_alone(home, error, message):
+    stored = home.warehouse_path.read_bytes()
+    for attempt in (home.rank, lambda: home.refresh(offline=True)):
+        with pytest.raises(error, match=message):
+            attempt()
+    assert home.warehouse_path.read_bytes() == stored
+
+
 def test_a_newer_warehouse_is_refused_and_left_alone(own_home):
     with duckdb.connect(own_home.warehouse_path) as connection:
         connection.execute("UPDATE meta.format SET version = 99")
-    stored = own_home.warehouse_path.read_bytes()
-    for attempt in (own_home.rank, lambda: own_home.refresh(offline=True)):
-        with pytest.raises(NewerFormatError, match="format 99"):
-            attempt()
-    assert own_home.warehouse_path.read_bytes() == stored
+    assert_refused_and_left_alone(own_home, NewerFormatError, "format 99")
 
 
 def test_another_projects_database_of_the_same_name_is_left_alone(own_home):
     own_home.warehouse_path.unlink()
     with duckdb.connect(own_home.warehouse_path) as connection:
         connection.execute("CREATE TABLE orders AS SELECT 1")
-    stored = own_home.warehouse_path.read_bytes()
-    for attempt in (own_home.rank, lambda: own_home.refresh(offline=True)):
-        with pytest.raises(FootballRankError, match="not a FootballRank warehouse"):
-            attempt()
-    assert own_home.warehouse_path.read_bytes() == stored
+    assert_refused_and_left_alone(own_home, FootballRankError, "not a FootballRank warehouse")
 
 
 def test_a_newer_archive_is_refused(own_home):
