@@ -178,13 +178,14 @@ class Build:
     def _run(self, step: Step) -> None:
         if self._is_current(step):
             return
-        if step.is_present(self.home):
+        is_present = step.is_present(self.home)
+        if is_present:
             self._begun.append(step)
             # Steps overlap, so the stage shown is the earliest that one of them is still in.
             self.on_progress(min((one.group for one in self._begun if one.name not in self.seconds), key=GROUPS.index))
         started = time.perf_counter()
         with share_cores(), self._open_draft().cursor() as cursor:
-            if step.is_present(self.home):
+            if is_present:
                 step.run(self.home, cursor)
             else:
                 _empty(cursor, step)
@@ -196,7 +197,10 @@ class Build:
                     raise CheckFailedError(check, count, example)
 
     def content_hash(self, table: Table) -> tuple[int, str]:
-        """Of a table in the draft."""
+        """Of a table that this run built. Only those that its step left unhashed are read again."""
+        built = self.built[table.name]
+        if built.content_hash:
+            return built.row_count, built.content_hash
         return content_hash(self._open_draft().connection, table)
 
     def violations(self, check: Check) -> int:

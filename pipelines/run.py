@@ -84,8 +84,9 @@ class Run:
         """Publish, then report the sources that failed."""
         self.build.publish()
         if self.home.warehouse_path.exists():
-            self.home.journal.keep_edition(self._edition(), self._write_edition)
-            self.home.journal.record_refresh(self.build.run_id, self._edition())
+            edition = self._edition()
+            self.home.journal.keep_edition(edition, self._write_edition)
+            self.home.journal.record_refresh(self.build.run_id, edition)
         self.home.journal.prune(self.keep_since)
         self.home.archive.prune(self.keep_since)
         # Those of models and pools that are gone would stay for ever. Any other is made again when next needed.

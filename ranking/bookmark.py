@@ -78,13 +78,11 @@ class Bookmark:
 def bookmark(history: History, *sweep: object) -> Iterator[Bookmark]:
     """`sweep` is the model, and anything else that the layout of its state depends on."""
     shelf, name = history.shelf, repr(sweep)
-    settled = history.day[history.is_played & (history.day < history.settled_day)]
-    if shelf is None or not len(settled):
+    if shelf is None or not len(past := history.settled.results):
         yield Bookmark.at_start(history)
         return
-    past = history.settled.results.fingerprint
-    state = shelf.take(name, past)
-    mark = Bookmark(history, int(settled[-1]), state or {}, state is not None)
+    state = shelf.take(name, past.fingerprint)
+    mark = Bookmark(history, int(past.day[-1]), state or {}, state is not None)
     yield mark
     if not mark.is_set:
-        shelf.put(name, past, mark.state)
+        shelf.put(name, past.fingerprint, mark.state)

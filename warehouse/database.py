@@ -142,7 +142,7 @@ class Draft:
             return None
 
     def _create(self) -> duckdb.DuckDBPyConnection:
-        connection = _attach(self._path, _SMALL_GROUPS)
+        connection = _attach(self._path, _WRITE_OPTIONS)
         for schema in ("meta", "raw", "core", "out"):
             connection.execute(f"CREATE SCHEMA {schema}")
         connection.execute(f"CREATE TABLE meta.format AS SELECT {FORMAT_VERSION} AS version")
